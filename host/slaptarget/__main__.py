@@ -1,0 +1,3 @@
+from slaptarget.cli import main
+
+main()

@@ -1,0 +1,32 @@
+"""The `slaptarget` command. Each subcommand is a module here, with a `command` in it."""
+
+import io
+import sys
+
+import click
+
+from slaptarget.cli.lazy import LazyGroup
+from slaptarget.cli.output import warn
+from slaptarget.errors import UserError
+
+_COMMANDS = ("play", "demo", "replay", "deck", "bench", "flash", "doctor", "calibrate", "template")
+
+
+@click.group(cls=LazyGroup, modules={name: f"slaptarget.cli.{name}" for name in _COMMANDS})
+@click.version_option(package_name="slaptarget")
+def cli() -> None:
+    """A foam target that referees Déclic!? and times Time's Up!"""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a Windows pipe cannot encode every name
+    try:
+        cli(prog_name="slaptarget")
+    except UserError as error:
+        warn(str(error))
+        sys.exit(error.exit_status)
+    except OSError as error:
+        warn(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        sys.exit(UserError.exit_status)

@@ -1,0 +1,1 @@
+"""The kit builder's tools: flash, doctor, calibrate and the cutting template."""

@@ -1,0 +1,17 @@
+"""Lets viper code run unchanged as plain Python.
+
+MicroPython's compiler recognises `const`, `@micropython.viper` and the casts by name, and never
+looks at what is defined here. Everywhere else they do nothing, and a pointer is the buffer itself.
+"""
+
+
+def _same(value):
+    return value
+
+
+class micropython:  # noqa: N801 - the compiler knows it by this name
+    viper = staticmethod(_same)
+    native = staticmethod(_same)
+
+
+const = ptr8 = ptr16 = ptr32 = uint = _same

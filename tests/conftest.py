@@ -1,0 +1,12 @@
+from hypothesis import HealthCheck, settings
+
+# Seeded, and never timed: a property test gives the same result on any machine.
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
