@@ -1,0 +1,170 @@
+"""The settings file on the board: which scanner, which pin each pad is on, how strong a hand is.
+
+The format is in docs/firmware.md. No hardware is touched, so this also runs under CPython.
+"""
+
+import json
+import os
+
+from slap_firmware.pins import ESP32_CHARGE, ESP32_TOUCH, S3_CHARGE
+from slap_protocol import codes
+from slap_protocol.portable import const
+
+PATH = "slaptarget.json"
+
+_FORMAT = const(1)
+_KEYS = ("format", "scanner", "pins", "hand_counts")
+_MAX_BYTES = const(2048)
+_MAX_COUNT = const(0xFFFF)
+_DRAFT_SUFFIX = ".new"
+
+# For each chip and scanner: the kit's pins, and the other pins that are safe for a pad.
+_S3_WIRING = {"charge": (S3_CHARGE, (18, 21, 39, 40, 41, 42, 47))}
+_WIRING: "dict[int, dict[str, tuple[tuple[int, ...], tuple[int, ...]]]]" = {
+    codes.CHIP_VIRTUAL: dict(_S3_WIRING),
+    codes.CHIP_ESP32_S3: dict(_S3_WIRING),
+    codes.CHIP_ESP32: {
+        "charge": (ESP32_CHARGE, (15,)),
+        "touch": (ESP32_TOUCH, ()),
+        "stock": (ESP32_TOUCH, ()),
+    },
+}
+
+# CPython's rename will not overwrite on Windows; MicroPython has no replace.
+_replace = getattr(os, "replace", os.rename)
+
+
+class Settings:
+    """`pins[n]` is pad n's GPIO, `hand_counts[n]` its rise under the smallest hand (0: unknown)."""
+
+    def __init__(self, scanner: str, pins: tuple[int, ...], hand_counts: tuple[int, ...]) -> None:
+        self.scanner = scanner
+        self.pins = pins
+        self.hand_counts = hand_counts
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Settings) and self.__dict__ == other.__dict__
+
+    def __repr__(self) -> str:
+        return f"Settings({self.scanner!r}, {self.pins!r}, {self.hand_counts!r})"
+
+
+def defaults(chip: int) -> Settings:
+    return _from_fields({"format": _FORMAT}, chip)
+
+
+def check(settings: Settings, chip: int) -> None:
+    """Raises ValueError, saying why, unless `chip` can run these settings."""
+    kit_pins, spare_pins = _wiring(chip, settings.scanner)
+    if not 1 <= len(settings.pins) <= codes.MAX_PADS:
+        raise ValueError(f'"pins" must list 1 to {codes.MAX_PADS} pins')
+    for pin in settings.pins:
+        if pin not in kit_pins and pin not in spare_pins:
+            raise ValueError(f"the {settings.scanner} scanner cannot use GPIO {pin} on this chip")
+        if settings.pins.count(pin) > 1:
+            raise ValueError(f'"pins" lists GPIO {pin} twice')
+    if len(settings.hand_counts) != len(settings.pins):
+        raise ValueError('"hand_counts" must have one number for each pin')
+    if not all(0 <= count <= _MAX_COUNT for count in settings.hand_counts):
+        raise ValueError(f'"hand_counts" must be from 0 to {_MAX_COUNT}')
+
+
+def load(path: str, chip: int) -> tuple[Settings, str | None]:
+    """The settings to run with, and why the file was ignored if it was. Never writes."""
+    if not _exists(path):
+        return _load_draft(path, chip), None
+    try:
+        return _from_fields(_read_fields(path), chip), None
+    except OSError:
+        return defaults(chip), f"{path}: it cannot be read"
+    except ValueError as error:
+        return defaults(chip), f"{path}: {error}"
+
+
+def save(path: str, settings: Settings) -> None:
+    """Wherever the power is cut, `load` gives either the old settings or these.
+
+    A draft is written in full, then renamed. littlefs renames over a file in one commit
+    (lib/littlefs/lfs2.c, lfs2_rename_). FAT removes the old file first (extmod/vfs_fat.c,
+    fat_vfs_rename), so a whole draft with no file beside it counts as the file.
+    """
+    draft = path + _DRAFT_SUFFIX
+    if not _exists(path) and _is_whole(draft):
+        _replace(draft, path)  # it is the only copy of the old settings
+    with open(draft, "w") as file:
+        file.write(
+            f'{{\n  "format": {_FORMAT},\n'
+            + f'  "scanner": {json.dumps(settings.scanner)},\n'
+            + f'  "pins": {json.dumps(settings.pins)},\n'
+            + f'  "hand_counts": {json.dumps(settings.hand_counts)}\n}}\n'
+        )
+    _replace(draft, path)
+
+
+def _load_draft(path: str, chip: int) -> Settings:
+    try:
+        return _from_fields(_read_fields(path + _DRAFT_SUFFIX), chip)
+    except (OSError, ValueError):
+        return defaults(chip)
+
+
+def _exists(path: str) -> bool:
+    try:
+        os.stat(path)
+    except OSError:
+        return False
+    return True
+
+
+def _is_whole(path: str) -> bool:
+    try:
+        _read_fields(path)
+    except (OSError, ValueError):
+        return False
+    return True
+
+
+def _read_fields(path: str) -> dict[str, object]:
+    with open(path, "rb") as file:
+        data = file.read(_MAX_BYTES + 1)
+    if len(data) > _MAX_BYTES:
+        raise ValueError(f"it is longer than {_MAX_BYTES} bytes")
+    # Settings are ASCII, so dropping the mark and the zeros also reads PowerShell's UTF-16.
+    data = data.lstrip(b"\xef\xbb\xbf\xfe\xff").replace(b"\0", b"").strip()
+    try:
+        # MicroPython's parser takes some cut-off objects for whole ones.
+        fields = json.loads(data.decode()) if data.endswith(b"}") else None
+    except (ValueError, RuntimeError):  # RuntimeError: nested too deeply
+        fields = None
+    if not isinstance(fields, dict):
+        raise ValueError("it is not a JSON object")
+    return fields
+
+
+def _from_fields(fields: dict[str, object], chip: int) -> Settings:
+    if type(fields.get("format")) is not int or fields["format"] != _FORMAT:
+        raise ValueError(f'"format" must be {_FORMAT}')
+    for key in fields:
+        if key not in _KEYS:
+            raise ValueError(f"{json.dumps(str(key)[:20])} is not a setting")
+    scanner = str(fields.get("scanner", "touch" if chip == codes.CHIP_ESP32 else "charge"))
+    pins = _numbers(fields, "pins", _wiring(chip, scanner)[0])
+    settings = Settings(scanner, pins, _numbers(fields, "hand_counts", (0,) * len(pins)))
+    check(settings, chip)
+    return settings
+
+
+def _wiring(chip: int, scanner: str) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    scanners = _WIRING[chip]
+    if scanner not in scanners:
+        raise ValueError('"scanner" must be ' + " or ".join(sorted(scanners)) + " on this chip")
+    return scanners[scanner]
+
+
+def _numbers(fields: dict[str, object], key: str, default: tuple[int, ...]) -> tuple[int, ...]:
+    if key not in fields:
+        return default
+    values = fields[key]
+    if not isinstance(values, list) or any(type(value) is not int for value in values):
+        raise ValueError(f'"{key}" must be a list of whole numbers')
+    return tuple(values)
