@@ -1,0 +1,5 @@
+"""Pieces of the messages about a deck."""
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
