@@ -17,6 +17,8 @@ class BadInput(UserError):
     """A file that cannot be used, with the line at fault when there is one."""
 
     def __init__(self, source: object, cause: str, line: int | None = None) -> None:
-        super().__init__(f"{source}: {cause}" if line is None else f"{source}, line {line}: {cause}")
+        super().__init__(
+            f"{source}: {cause}" if line is None else f"{source}, line {line}: {cause}"
+        )
         self.cause = cause
         self.line = line

@@ -1,0 +1,60 @@
+"""Starts the loop, and starts it again after new settings or an exception."""
+
+import gc
+import io
+import sys
+from struct import pack
+
+from slap_firmware.loop import Loop
+from slap_protocol.framing import encode
+from slap_protocol.messages import FAULT, FAULT_LAYOUT, FAULT_PIECE
+from slap_protocol.portable import const
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from slap_firmware.interfaces import Board, Port
+
+_TRACEBACK_BYTES = const(600)
+_ROOM_POLLS = const(20_000)  # far longer than the FIFO takes to empty, yet not for ever
+
+
+def main() -> None:
+    from slap_firmware.board import Board
+
+    run(Board())
+
+
+def run(board: "Board") -> None:
+    """Never returns. Ctrl-C is not an `Exception`, so it still reaches the REPL."""
+    while True:
+        try:
+            _run_loop(board)
+        except Exception as error:
+            _report(board.port, error)
+
+
+def _run_loop(board: "Board") -> None:
+    gc.collect()  # the last loop's buffers
+    step = Loop(board).step
+    while step():
+        pass
+
+
+def _report(port: "Port", error: Exception) -> None:
+    text = _traceback(error).encode()[-_TRACEBACK_BYTES:]
+    pieces = [text[start : start + FAULT_PIECE] for start in range(0, len(text), FAULT_PIECE)]
+    for index, piece in enumerate(pieces):
+        frame = bytearray(encode(pack(FAULT_LAYOUT, FAULT, index, len(pieces)) + piece))
+        for _ in range(_ROOM_POLLS):
+            if port.room() >= len(frame):
+                port.write(frame, len(frame))
+                break
+
+
+def _traceback(error: Exception) -> str:
+    text = io.StringIO()
+    if hasattr(sys, "print_exception"):
+        sys.print_exception(error, text)
+    else:  # CPython, under the virtual target
+        __import__("traceback").print_exception(error, file=text)
+    return text.getvalue()

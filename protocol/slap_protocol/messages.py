@@ -1,0 +1,43 @@
+"""The kinds of message and their layouts, as `struct` formats. docs/protocol.md names the fields.
+
+Every payload starts with its kind. No field exceeds 30 bits, so the board packs without allocating.
+"""
+
+from slap_protocol.portable import const
+
+# Board to host. A hello's first two bytes, kind and protocol version, are the same in every version.
+HELLO = const(0x01)
+HIT = const(0x02)
+RELEASE = const(0x03)
+HEARTBEAT = const(0x04)
+FAULT = const(0x05)
+METER = const(0x06)
+SCAN = const(0x07)
+STORED = const(0x08)
+
+HELLO_LAYOUT = "<BBIIBBBBBBBIH"
+EVENT_LAYOUT = "<BIIHIBI"
+HEARTBEAT_LAYOUT = "<BIIIHIIHHHH"
+FAULT_LAYOUT = "<BBB"  # then up to FAULT_PIECE bytes of text
+METER_LAYOUT = "<BIBBBHHHHHH"
+SCAN_LAYOUT = "<BIBHHI"  # then a 16-bit count for each pad
+STORED_LAYOUT = "<BIB"
+
+FAULT_PIECE = const(40)
+
+# Host to board. A probe is the same in every version.
+PROBE = const(0x41)
+ACKNOWLEDGE = const(0x42)
+READ_METERS = const(0x43)
+READ_CAPTURE = const(0x44)
+STORE_PADS = const(0x45)
+
+ACKNOWLEDGE_LAYOUT = "<BII"
+READ_CAPTURE_LAYOUT = "<BBH"
+STORE_PADS_LAYOUT = "<BI"  # then STORED_PAD_LAYOUT for each pad
+STORED_PAD_LAYOUT = "<BH"
+
+# What READ_CAPTURE asks for.
+CAPTURE_LAST_HIT = const(0)
+CAPTURE_NOW = const(1)
+CAPTURE_AGAIN = const(2)  # the capture last asked for, to replace rows lost on the way
