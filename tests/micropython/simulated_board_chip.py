@@ -1,0 +1,131 @@
+"""A simulated ESP32 or ESP32-S3 under the unmodified firmware: `machine`, `time`, `os`, `ptr32`."""
+
+import builtins
+import os
+import sys
+
+from simulated_board_pads import Clock, Pads
+from simulated_board_registers import Gpio, Touch, UartStatus
+
+_ADDRESSES = {"ESP32": (0x3FF44000, 0x3FF4001C), "ESP32-S3": (0x60004000, 0x6000001C)}
+_CALL_NS = 5000
+_LOOP_NS = 140_000  # charged once a window, which makes a `charge` scan about 250 µs
+
+# Viper would dereference a register's address. So a function whose first parameter is
+# `registers: ptr32` runs as bytecode, on the model. All other viper runs as viper.
+_REGISTER_MODULES = ("slap_firmware.scanners.charge", "slap_firmware.uart")
+_VIPER = "@micropython.viper\n"
+_import = builtins.__import__
+
+
+class Reset(SystemExit):
+    """`machine.reset()`, which no `except Exception` survives."""
+
+
+class Module:
+    """Stands in for a module, with `real` behind it for what is not given."""
+
+    def __init__(self, real=None, **members):
+        self._real = real
+        for name, member in members.items():
+            setattr(self, name, member)
+
+    def __getattr__(self, name):
+        return getattr(self._real, name)
+
+
+class Pin:
+    OUT = 3
+    chip = None
+
+    def __init__(self, gpio, mode=None, pull=-1, value=None):
+        self.gpio = gpio
+        if mode is not None:
+            assert (mode, pull, value) == (Pin.OUT, None, 0), "a pad must start grounded"
+            Pin.chip.gpio.configure(gpio)
+
+
+class Chip:
+    def __init__(self, name, gpios, start_us=0):
+        """`gpios` are the pins that have a pad on them."""
+        self.name = name
+        self.clock = Clock(start_us)
+        self.pads = Pads(self.clock, gpios)
+        self.uart = UartStatus(self.clock)
+        self.while_sleeping = lambda: None
+        self.power_up()
+
+    def power_up(self):
+        self.cpu_hz = 160_000_000
+        self.gpio = Gpio(self.clock, self.pads)
+        self.touch = Touch(self.clock, self.pads)
+        gpio_address, uart_address = _ADDRESSES.get(self.name, (0, 0))
+        self._blocks = {gpio_address: self.gpio, uart_address: self.uart}
+
+    def install(self, real_viper=False):
+        """What a soft reset does: the modules start afresh, and the registers stay."""
+        for name in list(sys.modules):
+            if not name.startswith("simulated_board"):
+                del sys.modules[name]
+        Pin.chip = self
+        sys.modules["machine"] = Module(
+            Pin=Pin,
+            TouchPad=lambda pin: self.touch.touch_pad(pin.gpio),
+            mem32=self.touch if self.name == "ESP32" else None,
+            freq=lambda hz: setattr(self, "cpu_hz", hz),
+            disable_irq=self._disable_irq,
+            enable_irq=self._enable_irq,
+            reset=self._reset,
+        )
+        sys.modules["time"] = Module(
+            ticks_us=self._ticks_us,
+            sleep_ms=self._sleep_ms,
+            sleep=lambda seconds: self._sleep_ms(int(seconds * 1000)),
+        )
+        uname = Module(machine="Simulated module with " + self.name)
+        sys.modules["os"] = Module(os, uname=lambda: uname)
+        builtins.__import__ = _import if real_viper else self._import
+
+    def _ticks_us(self):
+        self.clock.ns += _CALL_NS
+        return self.clock.ticks_us()
+
+    def _sleep_ms(self, milliseconds):
+        for _ in range(milliseconds):
+            self.clock.ns += 1_000_000
+            self.while_sleeping()
+
+    def _disable_irq(self):
+        self.clock.ns += _LOOP_NS
+        self.gpio.interrupts_disabled += 1
+        return 0
+
+    def _enable_irq(self, state):
+        self.gpio.interrupts_disabled -= 1
+
+    def _reset(self):
+        raise Reset
+
+    def _import(self, name, *arguments):
+        fresh = name in _REGISTER_MODULES and name not in sys.modules
+        result = _import(name, *arguments)
+        if fresh:
+            self._rebind_register_functions(sys.modules[name])
+        return result
+
+    def _rebind_register_functions(self, module):
+        with open(module.__file__) as file:
+            head, *functions = file.read().split(_VIPER)
+        names = [text[4 : text.index("(")] for text in functions if "(registers: ptr32" in text]
+        plain = {"__name__": module.__name__}
+        exec(head + "".join(functions), plain)
+        for name in names:
+            setattr(module, name, self._on_model(plain[name]))
+
+    def _on_model(self, function):
+        def call(address, first, second=None, third=None):  # *arguments would allocate
+            if second is None:
+                return function(self._blocks[address], first)
+            return function(self._blocks[address], first, second, third)
+
+        return call

@@ -1,0 +1,200 @@
+"""The peripherals that the firmware drives, as ESP-IDF's headers and drivers describe them.
+
+The addresses are written out again here, so that a wrong one in the firmware is an error. This
+is a model of the source and not of silicon: where the source is silent, it is pessimistic.
+"""
+
+_NEVER = 1 << 29
+
+
+class Gpio:
+    """The GPIO block, indexed in words as a `ptr32` to its base is (gpio_reg.h)."""
+
+    def __init__(self, clock, pads):
+        self._clock = clock
+        self._pads = pads
+        self.read_ns = 125
+        self.rise_ns_per_pf = 326  # 470 kΩ to half the supply
+        self.interrupts_disabled = 0
+        self.grounded = [0, 0]
+        self._gpios = []
+        self._rises_ns = [0] * 64
+        self._levels = [0, 0]
+        self._next_rise_ns = 0
+        self._released_ns = 0
+
+    def configure(self, gpio):
+        if gpio not in self._gpios:
+            self._gpios.append(gpio)
+        self[12 if gpio >= 32 else 9] = 1 << gpio % 32
+
+    def __setitem__(self, word, bits):
+        if word in (9, 12):  # ENABLE_W1TS, ENABLE1_W1TS
+            self.grounded[word == 12] |= bits
+            self._levels[word == 12] &= ~bits
+        elif word in (10, 13):  # ENABLE_W1TC, ENABLE1_W1TC
+            self._release(int(word == 13), bits)
+        else:
+            raise ValueError(f"write to GPIO word {word}")
+
+    def __getitem__(self, word):
+        clock = self._clock
+        clock.ns += self.read_ns
+        if clock.ns >= self._next_rise_ns:
+            self._update_levels()
+        return self._levels[_IN_BANKS[word]]
+
+    def _release(self, bank, bits):
+        assert self.interrupts_disabled, "an interrupt could stretch this window"
+        for gpio in self._gpios:
+            if gpio // 32 == bank and bits & self.grounded[bank] & 1 << gpio % 32:
+                self._rises_ns[gpio] = self._clock.ns + self._rise_ns(gpio)
+        self.grounded[bank] &= ~bits
+        self._next_rise_ns = 0
+
+    def _rise_ns(self, gpio):
+        if gpio in self._pads.shorted or gpio not in self._pads.idle_ff:  # or it has no pull-up
+            return _NEVER
+        return self._pads.femtofarads(gpio) * self.rise_ns_per_pf // 1000
+
+    def _update_levels(self):
+        now_ns = self._clock.ns
+        next_rise_ns = now_ns + _NEVER
+        for gpio in self._gpios:
+            rise_ns = self._rises_ns[gpio]
+            if rise_ns <= now_ns:
+                self._levels[gpio >> 5] |= 1 << (gpio & 31) & ~self.grounded[gpio >> 5]
+            elif rise_ns < next_rise_ns:
+                next_rise_ns = rise_ns
+        self._next_rise_ns = next_rise_ns
+
+
+_IN_BANKS = {15: 0, 16: 1}  # IN, IN1
+
+
+class UartStatus:
+    """UART_STATUS_REG over a 128-byte FIFO that drains at 115200 baud (uart_reg.h, uart.c)."""
+
+    _BYTE_NS = 86_806
+
+    def __init__(self, clock):
+        self._clock = clock
+        self._empty_ns = 0
+        self.stalls = 0
+
+    def __getitem__(self, word):
+        assert word == 0
+        return 0xE000C000 | self._fill() << 16  # the idle line levels are ones
+
+    def send(self, length):
+        """An overfull FIFO puts the writer to sleep for a 10 ms tick."""
+        overfull = self._fill() + length > 128
+        self._empty_ns = max(self._empty_ns, self._clock.ns) + length * self._BYTE_NS
+        if overfull:
+            self.stalls += 1
+            self._clock.ns = max(self._clock.ns + 10_000_000, self._empty_ns - 128 * self._BYTE_NS)
+
+    def _fill(self):
+        return max(0, -((self._clock.ns - self._empty_ns) // self._BYTE_NS))
+
+
+_CTRL1 = 0x3FF48858
+_OUT1 = 0x3FF48870
+_CTRL2 = 0x3FF48884
+_STATE0 = 0x3FF48018
+_DONE, _FSM_EN, _START_EN, _START_FORCE = 1 << 10, 1 << 11, 1 << 12, 1 << 13
+_TIMER_EN = 1 << 23
+_CHANNEL_GPIOS = (4, 0, 2, 15, 13, 12, 14, 27, 33, 32)  # machine_touchpad.c
+_SLEEP_NS = 27_300_000
+
+
+class Touch:
+    """The ESP32's touch block behind `mem32`, and the driver calls behind `TouchPad`."""
+
+    def __init__(self, clock, pads):
+        self._clock = clock
+        self._pads = pads
+        self._registers = {_CTRL1: 0x02041000, _CTRL2: 0x00400800, _STATE0: 0x20000000}
+        self._enabled = []
+        self._readings = [0] * 10
+        self._initialised = False
+        self._done = False
+        self._started_ns = self._ends_ns = -1
+        self._timer_ns = 0
+        self.measurements = 0
+        self.clock_khz = 8500
+        self.stale_done_ns = 300_000  # how long DONE outlives the start of the next measurement
+        self.ignores_trigger = False
+        self.hangs = False
+
+    def touch_pad(self, gpio):
+        """mtp_make_new: touch_pad_init on the first call since power-up, then touch_pad_config."""
+        channel = _CHANNEL_GPIOS.index(gpio)
+        if not self._initialised:
+            self._initialised = True
+            self[_CTRL1] = 0x02FF7FFF
+            self[_CTRL2] = 0x1000 << 14 | _FSM_EN
+            self[_STATE0] |= _TIMER_EN
+        if channel in self._enabled:
+            self._enabled.remove(channel)
+        if not self._registers[_CTRL2] & _START_FORCE:
+            self._enabled.append(channel)
+            self._clock.ns += 30_000_000
+
+    def timer_runs(self):
+        return self._registers[_STATE0] & _TIMER_EN and not self._registers[_CTRL2] & _START_FORCE
+
+    def __getitem__(self, address):
+        self._clock.ns += 2000
+        self._catch_up()
+        if _OUT1 <= address < _OUT1 + 20 and address % 4 == 0:
+            slot = (address - _OUT1) // 2
+            return self._readings[slot] << 16 | self._readings[slot + 1]
+        if address == _CTRL2:
+            stale = self._ends_ns < 0 or self._clock.ns < self._started_ns + self.stale_done_ns
+            return self._registers[_CTRL2] | (_DONE if self._done and stale else 0)
+        return self._registers[address]
+
+    def __setitem__(self, address, value):
+        self._catch_up()
+        rising = value & ~self._registers[address]
+        self._registers[address] = value & ~0x7FF if address == _CTRL2 else value
+        if address == _STATE0 and rising & _TIMER_EN:
+            self._timer_ns = self._clock.ns + _SLEEP_NS
+        by_software = value & _START_FORCE and value & _FSM_EN and not self.ignores_trigger
+        if address == _CTRL2 and rising & _START_EN and by_software:
+            self._start(self._clock.ns)
+
+    def _start(self, at_ns):
+        control = self._registers[_CTRL1]
+        cycles = (control & 0xFFFF) + (control >> 16 & 0xFF)
+        self._started_ns = at_ns
+        self._ends_ns = at_ns + cycles * 1_000_000 // self.clock_khz
+        self._timer_ns = self._ends_ns + _SLEEP_NS
+
+    def _catch_up(self):
+        while True:
+            if 0 <= self._ends_ns <= self._clock.ns and not self.hangs:
+                self._finish()
+            elif self._ends_ns < 0 and self.timer_runs() and self._timer_ns <= self._clock.ns:
+                self._start(self._timer_ns)
+            else:
+                return
+
+    def _finish(self):
+        now_ns = self._clock.ns
+        self._clock.ns = (self._started_ns + self._ends_ns) // 2  # the pads as they were then
+        for channel in self._enabled:
+            slot = channel ^ 1 if channel >= 8 else channel  # touch_ll_num_wrap
+            self._readings[slot] = self._reading(_CHANNEL_GPIOS[channel])
+        self._clock.ns = now_ns
+        self._ends_ns = -1
+        self._done = True
+        self.measurements += 1
+
+    def _reading(self, gpio):
+        """76 for 10 pF in 4,250 cycles."""
+        if gpio in self._pads.shorted:
+            return 0
+        femtofarads = self._pads.femtofarads(gpio) if gpio in self._pads.idle_ff else 10_000
+        return (self._registers[_CTRL1] & 0xFFFF) * 179 // femtofarads
