@@ -1,0 +1,120 @@
+"""Draws a disc on a PDF canvas whose unit is the millimetre and whose origin is the centre.
+
+Everything differs by line style or shade as well as by colour, for black-and-white printers.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from reportlab.lib.colors import HexColor
+from reportlab.pdfgen.canvas import Canvas
+
+from slap_firmware import pins
+from slaptarget.kit.disc import (
+    PAD_DEPTH_MM,
+    RECESS_MM,
+    ROOF_MM,
+    STRIP_WIDTH_MM,
+    Disc,
+    Outline,
+    Pad,
+    Point,
+    short_name,
+)
+
+FONT = "Helvetica"
+BOLD = "Helvetica-Bold"
+_HOLE_RADIUS_MM = 2
+
+
+class Pen(NamedTuple):
+    colour: str
+    width_mm: float
+    dashes_mm: tuple[float, ...] = ()
+
+
+RIM = Pen("#000000", 0.8)
+PAD = Pen("#b45309", 0.6)
+STRIP = Pen("#d4d4d4", STRIP_WIDTH_MM)
+WIRE = Pen("#1d4ed8", 0.5, (1, 1.5))
+BASE_CUT = Pen("#b91c1c", 0.6, (5, 2))
+ROOF = Pen("#525252", 0.3, (5, 1.5, 1, 1.5))
+THIN = Pen("#000000", 0.2)
+
+
+def draw_disc(canvas: Canvas, disc: Disc) -> None:
+    for strip in disc.strips:
+        trace(canvas, STRIP, strip)
+    trace(canvas, ROOF, disc.roof)
+    trace(canvas, BASE_CUT, disc.recess)
+    trace(canvas, BASE_CUT, disc.groove)
+    for pad in disc.pads:
+        trace(canvas, PAD, pad.outline)
+        _label_pad(canvas, disc, pad)
+    for hole in [disc.ground_hole, *(pad.hole for pad in disc.pads)]:
+        trace(canvas, WIRE, disc.route(hole))
+        draw_hole(canvas, hole)
+    _label_middle(canvas, disc)
+    use(canvas, RIM)
+    canvas.circle(0, 0, disc.radius_mm)
+
+
+def use(canvas: Canvas, pen: Pen) -> None:
+    canvas.setStrokeColor(HexColor(pen.colour))
+    canvas.setLineWidth(pen.width_mm)
+    canvas.setDash(list(pen.dashes_mm))
+
+
+def trace(canvas: Canvas, pen: Pen, points: Outline) -> None:
+    """A line between two points, or the closed outline through more."""
+    use(canvas, pen)
+    path = canvas.beginPath()
+    path.moveTo(*points[0])
+    for point in points[1:]:
+        path.lineTo(*point)
+    if len(points) > 2:
+        path.close()
+    canvas.drawPath(path)
+
+
+def draw_hole(canvas: Canvas, at: Point) -> None:
+    canvas.circle(at.x, at.y, _HOLE_RADIUS_MM, stroke=0, fill=1)
+
+
+@contextmanager
+def placed(canvas: Canvas, origin: Point, degrees: float = 0, scale: float = 1) -> Iterator[None]:
+    canvas.saveState()
+    canvas.translate(*origin)
+    canvas.rotate(degrees)
+    canvas.scale(scale, scale)
+    yield
+    canvas.restoreState()
+
+
+def _centred(canvas: Canvas, y: float, text: str, size_mm: float, font: str = FONT) -> None:
+    canvas.setFont(font, size_mm)
+    canvas.drawCentredString(0, y, text)
+
+
+def _label_pad(canvas: Canvas, disc: Disc, pad: Pad) -> None:
+    seat, is_right = divmod(pad.number, 2)
+    wiring = f"ESP32-S3 pin {pins.S3_CHARGE[pad.number]}"
+    if len(disc.pads) <= len(pins.ESP32_TOUCH):
+        wiring += f"  |  ESP32 pin {pins.ESP32_TOUCH[pad.number]}"
+    with placed(canvas, pad.centre, pad.turn_degrees):
+        _centred(canvas, PAD_DEPTH_MM / 2 - 9, wiring, 4)
+        _centred(canvas, 2, short_name(pad.number), 28, BOLD)
+        _centred(canvas, -16, "TRUE / VRAI" if is_right else "FALSE / FAUX", 9, BOLD)
+        _centred(canvas, -30, f"seat {seat + 1}, {'right' if is_right else 'left'} hand", 6)
+
+
+def _label_middle(canvas: Canvas, disc: Disc) -> None:
+    with placed(canvas, Point(0, 0), disc.cable_degrees - 90):  # the cable leaves to the right
+        _centred(canvas, RECESS_MM[1] / 2 - 11, "RECESS: cut through the base only", 6, BOLD)
+        _centred(canvas, 8 - RECESS_MM[1] / 2, "the board goes here, USB towards the groove", 5)
+        canvas.setFont(FONT, 4)
+        canvas.drawString(ROOF_MM[0] / 2 + 2, 5.5, "groove")
+        canvas.drawRightString(-ROOF_MM[0] / 2 - 3, 4.5, "GND")
+    trace(canvas, THIN, (Point(-5, 0), Point(5, 0)))
+    trace(canvas, THIN, (Point(0, -5), Point(0, 5)))

@@ -1,0 +1,120 @@
+import math
+from itertools import combinations
+
+import pytest
+
+from slaptarget.kit.disc import STRIP_CLEARANCE_MM, STRIP_WIDTH_MM, Disc, short_name
+from slaptarget.kit.tiling import OVERLAP_MM, PAPERS_MM, tiles
+from slaptarget.text import pad_name
+
+
+@pytest.fixture(params=range(2, 9), ids="{} seats".format)
+def disc(request):
+    return Disc(request.param)
+
+
+def edges(shape):
+    return list(zip(shape, [*shape[1:], shape[0]], strict=True))
+
+
+def gap(first, second):
+    """The widest empty band between two convex shapes; negative if they overlap."""
+    widest = -math.inf
+    for (x0, y0), (x1, y1) in edges(first) + edges(second):
+        along = math.atan2(y1 - y0, x1 - x0)
+        for angle in (along, along + math.pi / 2):
+            cos, sin = math.cos(angle), math.sin(angle)
+            a, b = ([x * cos + y * sin for x, y in shape] for shape in (first, second))
+            widest = max(widest, min(a) - max(b), min(b) - max(a))
+    return widest
+
+
+def seat_position(disc, seat):
+    left, right = (pad.centre for pad in disc.pads[2 * seat : 2 * seat + 2])
+    return (left.x + right.x) / 2, (left.y + right.y) / 2
+
+
+def is_on_the_left(player, point):
+    """For a player who faces the centre."""
+    x, y = player
+    return -x * (point[1] - y) + y * (point[0] - x) > 0
+
+
+def test_every_pad_is_a_palm_wide_and_equally_far(disc):
+    assert [pad.number for pad in disc.pads] == list(range(2 * disc.seats))
+    for pad in disc.pads:
+        assert min(math.dist(*edge) for edge in edges(pad.outline)) >= 80 - 1e-9
+        assert math.hypot(*pad.centre) == pytest.approx(math.hypot(*disc.pads[0].centre))
+        assert max(math.hypot(*corner) for corner in pad.outline) <= disc.radius_mm - 5
+
+
+def test_seats_are_evenly_spaced(disc):
+    seats = [seat_position(disc, seat) for seat in range(disc.seats)]
+    spacings = [math.dist(*pair) for pair in edges(seats)]
+    assert spacings == pytest.approx([spacings[0]] * disc.seats)
+
+
+def test_even_pads_are_on_the_seated_players_left(disc):
+    for pad in disc.pads:
+        player = seat_position(disc, pad.number // 2)
+        assert is_on_the_left(player, pad.centre) == (pad.number % 2 == 0)
+
+
+@pytest.mark.parametrize("seats", range(3, 9))
+def test_the_next_seat_is_on_the_left(seats):
+    disc = Disc(seats)
+    for seat in range(seats):
+        assert is_on_the_left(seat_position(disc, seat), seat_position(disc, (seat + 1) % seats))
+
+
+def test_a_ground_strip_passes_between_any_two_pads_and_touches_none(disc):
+    for pad in disc.pads:
+        for strip in disc.strips:
+            assert gap(pad.outline, strip) - STRIP_WIDTH_MM / 2 >= STRIP_CLEARANCE_MM - 1e-9
+    for first, second in combinations(disc.pads, 2):
+        assert any(gap((first.centre, second.centre), strip) < 0 for strip in disc.strips)
+
+
+def test_nothing_is_slapped_or_pierced_over_the_board(disc):
+    for pad in disc.pads:
+        assert gap((*pad.outline, pad.hole), disc.roof) > 5
+    assert math.hypot(*disc.ground_hole) > max(math.dist(*edge) for edge in edges(disc.roof)) / 2
+
+
+def test_wires_reach_the_recess_and_cross_neither_each_other_nor_the_cable(disc):
+    routes = [disc.route(hole) for hole in [disc.ground_hole, *(pad.hole for pad in disc.pads)]]
+    for route in routes:
+        assert gap(route, disc.recess) == pytest.approx(0, abs=1e-6)
+        assert math.dist(*route) + 200 < disc.wire_mm
+        assert gap(route, disc.groove) > 1
+    assert all(gap(*pair) > 1 for pair in combinations(routes, 2))
+
+
+def test_the_groove_runs_from_the_recess_to_the_edge_under_no_pad(disc):
+    assert gap(disc.groove, disc.recess) == pytest.approx(0, abs=1e-6)
+    assert max(math.hypot(*corner) for corner in disc.groove) >= disc.radius_mm
+    assert all(gap(disc.groove, pad.outline) > 0 for pad in disc.pads)
+
+
+def test_labels_count_seats_as_the_screen_does():
+    assert (short_name(0), pad_name(0)) == ("1L", "seat 1's left pad")
+    assert (short_name(15), pad_name(15)) == ("8R", "seat 8's right pad")
+
+
+@pytest.mark.parametrize("seats", [1, 9])
+def test_other_sizes_are_refused(seats):
+    with pytest.raises(ValueError, match="2 to 8 seats"):
+        Disc(seats)
+
+
+@pytest.mark.parametrize("paper", PAPERS_MM)
+def test_sheets_cover_the_disc_and_neighbours_share_three_marks(disc, paper):
+    sheets = {sheet.name: sheet for sheet in tiles(disc.radius_mm, paper)}
+    first, *_, last = sheets.values()
+    assert max(first.left, last.bottom) <= -disc.radius_mm
+    assert min(last.left + last.width, first.bottom + first.height) >= disc.radius_mm
+    assert sheets["A1"].left + first.width - sheets["A2"].left == pytest.approx(OVERLAP_MM)
+    for (row, column), sheet in sheets.items():
+        for name in sheets.keys() & {f"{row}{int(column) + 1}", f"{chr(ord(row) + 1)}{column}"}:
+            shared = [a for a in sheet.marks for b in sheets[name].marks if math.dist(a, b) < 1e-6]
+            assert len(shared) == 3
