@@ -1,0 +1,198 @@
+"""The detector's face: takes each scan, and hands out events a fixed delay after they happen.
+
+The delay is what puts events in order. Every event is found within it, or is stamped as if it
+had been, so the watermark is simply the clock minus the delay, and no pad can hold it up.
+"""
+
+from array import array
+
+from slap_firmware.detector.events import Events
+from slap_firmware.detector.hands import Hands
+from slap_firmware.detector.history import History
+from slap_firmware.detector.resting import Resting
+from slap_protocol.portable import const, micropython, ptr16, ptr32
+
+_PADS = const(16)
+_SLOTS = const(128)
+_SLOT_MASK = const(127)
+_TICKS_MASK = const(0x3FFFFFFF)
+
+_START_UP_US = const(280_000)
+_START_UP_SCANS = const(10)
+_PERIOD_INTERVALS = const(7)
+_SHORTEST_INTERVAL_US = const(120)  # faster scans are thinned, so that the history spans 15 ms
+_LONGEST_PERIOD_US = const(1_000_000)
+_DELAY_US = const(8000)
+_DELAY_SCANS = const(4)  # at slow scans, the delay is this many of them
+_TURN_US = const(500)  # the pads take turns to be visited, one for each such interval
+
+# The words that every scan needs, in one array because an attribute costs a look-up.
+_SLOT = const(0)
+_NOW_US = const(1)
+_UNVISITED_US = const(2)
+_PAD_COUNT = const(3)
+_BUSY = const(4)  # nonzero while starting up, following a hand or holding an event
+_WORDS = const(5)
+
+
+class Detector:
+    """Hits and releases from raw counts. docs/detector.md describes the method.
+
+    A count at or above `ceiling` is clipped, and a pad that rests below `floor` is open.
+    `hand_counts` gives, for each pad, the rise under the smallest resting hand, or 0 if unknown.
+    """
+
+    def __init__(
+        self,
+        pad_count: int,
+        ceiling: int = 65535,
+        floor: int = 0,
+        hand_counts: "list[int] | tuple[int, ...] | array[int] | None" = None,
+    ) -> None:
+        if not 1 <= pad_count <= _PADS:
+            raise ValueError("the detector takes 1 to 16 pads")
+        hands = list(hand_counts or ())[:pad_count]
+        hands += [0] * (pad_count - len(hands))
+        self._history = history = History()
+        self._resting = resting = Resting(history, hands, ceiling, floor)
+        self._events = Events()
+        self._hands = Hands(history, resting, self._events, ceiling)
+        self._counts = history.counts
+        self._times_us = history.times_us
+        self._wake_counts = resting.wake_counts
+        self._words = array("i", [0] * _WORDS)
+        self._words[_PAD_COUNT] = pad_count
+        self._words[_BUSY] = 1
+        self._scans = 0  # counted during start-up only
+        self._first_us = 0
+        self._turn = 0
+        self._period_16ths = 0
+        self._delay_us = 0  # until start-up is over
+
+    @micropython.viper
+    def feed(self, counts: object, device_us: int) -> int:
+        """Takes one scan. Nonzero when `pop` has something."""
+        words = ptr32(self._words)
+        interval_us = (device_us - words[_NOW_US]) & _TICKS_MASK
+        if interval_us < _SHORTEST_INTERVAL_US and int(self._scans):
+            return 0
+        slot = (words[_SLOT] + 1) & _SLOT_MASK
+        words[_SLOT] = slot
+        words[_NOW_US] = device_us
+        ptr32(self._times_us)[slot] = device_us
+
+        scan = ptr16(counts)
+        history = ptr16(self._counts)
+        wake_counts = ptr32(self._wake_counts)
+        awake = 0
+        pad = words[_PAD_COUNT]
+        while pad:
+            pad -= 1
+            count = scan[pad]
+            history[pad * _SLOTS + slot] = count
+            if count > wake_counts[pad]:
+                awake |= 1 << pad
+
+        if interval_us > _PADS * _TURN_US:
+            words[_UNVISITED_US] = _PADS * _TURN_US
+        else:
+            words[_UNVISITED_US] += interval_us
+        if awake | words[_BUSY]:
+            return int(self._attend(awake))
+        if words[_UNVISITED_US] >= _TURN_US:
+            self._visit()
+        return 0
+
+    def pop(self, event: "array[int]") -> bool:
+        """Fills `event` with is_hit, pad, device_us and uncertainty_us, earliest first."""
+        return self._events.pop(event)
+
+    def watermark_us(self) -> int:
+        """Every event before this time can be popped, and none will follow."""
+        if not self._delay_us:
+            return self._first_us
+        return (self._words[_NOW_US] - self._delay_us) & _TICKS_MASK
+
+    def ready(self) -> bool:
+        return self._delay_us != 0
+
+    def scan_period_us(self) -> int:
+        return (self._period_16ths + 8) >> 4
+
+    def health(self, pad: int) -> int:
+        return self._resting.healths[pad]
+
+    def baseline(self, pad: int) -> int:
+        return self._resting.baselines[pad]
+
+    def threshold(self, pad: int) -> int:
+        """The rise above the baseline at which a lone hand counts as landed."""
+        return self._resting.thresholds[pad]
+
+    def noise_centi(self, pad: int) -> int:
+        """The standard deviation from scan to scan, in hundredths of a count."""
+        return self._resting.noises[pad] * 100 >> 4
+
+    def _attend(self, awake: int) -> int:
+        if not self._delay_us:
+            self._start_up()
+            return 0
+        words = self._words
+        slot = words[_SLOT]
+        busy = self._hands.follow(awake, slot, self._promised_us())
+        if words[_UNVISITED_US] >= _TURN_US:
+            self._visit()
+        words[_BUSY] = busy or not self._events.is_empty()
+        return self._events.ripen(words[_NOW_US], self._delay_us)
+
+    def _promised_us(self) -> int:
+        """The watermark as the caller last saw it, before this scan."""
+        return (
+            self._times_us[(self._words[_SLOT] - 1) & _SLOT_MASK] - self._delay_us
+        ) & _TICKS_MASK
+
+    def _start_up(self) -> None:
+        words = self._words
+        self._scans += 1
+        if self._scans == 1:
+            self._first_us = words[_NOW_US]
+        if self._scans < 3:  # a visit reads three scans
+            words[_UNVISITED_US] = 0
+            return
+        self._visit()
+        elapsed_us = (words[_NOW_US] - self._first_us) & _TICKS_MASK
+        if elapsed_us < _START_UP_US or self._scans < _START_UP_SCANS:
+            return
+        period_us = self._history.median_interval_us(words[_SLOT], _PERIOD_INTERVALS)
+        period_us = min(period_us, _LONGEST_PERIOD_US)
+        self._period_16ths = period_us << 4
+        self._delay_us = max(_DELAY_US, _DELAY_SCANS * period_us)
+        self._hands.set_period(period_us)
+        for pad in range(words[_PAD_COUNT]):
+            self._resting.finish_start_up(pad)
+
+    @micropython.viper
+    def _visit(self):  # type: ignore[no-untyped-def]
+        """Gives the pads whose turn has come to `Resting`."""
+        words = ptr32(self._words)
+        resting = self._resting
+        pad = int(self._turn)
+        while words[_UNVISITED_US] >= _TURN_US:
+            words[_UNVISITED_US] -= _TURN_US
+            pad = (pad + 1) & (_PADS - 1)
+            if pad == 0:
+                self._refine_period()
+            if pad < words[_PAD_COUNT]:
+                usable = resting.check_health(pad, words[_SLOT], words[_NOW_US])
+                if int(self._hands.held) & (1 << pad):
+                    self._hands.check_hold(pad, words[_NOW_US], self._promised_us())
+                elif usable:
+                    resting.learn(pad, words[_SLOT])
+        self._turn = pad
+
+    def _refine_period(self) -> None:
+        """Late scans and gaps are left out."""
+        period_us = self._period_16ths >> 4
+        error_us = self._history.interval_us(self._words[_SLOT]) - period_us
+        if abs(error_us) < period_us >> 1:
+            self._period_16ths += error_us

@@ -1,0 +1,158 @@
+"""Simulated pads: hands in, raw counts out. Seeded, so that a run can be repeated."""
+
+import math
+from array import array
+from dataclasses import dataclass
+from random import Random
+from typing import Literal
+
+from slaptarget.virtual.hand import Hand
+from slaptarget.virtual.room import CALM, Room
+
+__all__ = ["CALM", "CEILING", "FLOOR", "LEAD_US", "Fault", "Hand", "PadSimulator", "Room"]
+
+Fault = Literal["shorted", "open", "frozen"]
+
+LEAD_US = 40_000
+"""How long before contact a slap must be scheduled for its whole approach to be seen."""
+FLOOR = 20
+CEILING = 400
+
+_OPEN_COUNTS = 10.0  # the pin and a stub of wire
+_SPIKE_COUNTS = 25.0
+_IDLE_HUM_COUNTS = (0.2, 1.2)
+_DRIFT_PERIOD_US = (200e6, 600e6)
+_DRIFT_STEP_US = 100_000
+_START_UP_US = 400_000
+_AFTER_CONTACT_US = 30_000
+_AFTER_GENTLE_CONTACT_US = 60_000
+_AFTER_LIFT_US = 45_000  # long enough for the detector to rule out a bounce
+_IN_RANGE_US = 150_000  # further from its contact or lift, a hand adds under a count or two
+_NOISE_TABLE = 8192
+
+
+@dataclass(slots=True)
+class _Touch:
+    pad: int
+    hand: Hand
+    contact_us: int
+    lift_us: float = math.inf
+
+    @property
+    def in_range_us(self) -> int:
+        return self.contact_us - _IN_RANGE_US * (10 if self.hand.gentle else 1)
+
+
+class PadSimulator:
+    """Times are microseconds that never wrap."""
+
+    def __init__(self, pad_count: int, seed: int, room: Room = CALM) -> None:
+        self.gains = [1.0] * pad_count
+        """Multiplies what a pad feels of every hand. Below 1, it is a weak pad."""
+        self.faults: dict[int, Fault] = {}
+        self._room = room
+        self._pads = range(pad_count)
+        self._hand_random = Random(f"hands {seed}")  # apart, so hands do not depend on the scans
+        self._random = random = Random(f"pads {seed}")
+        self._idle_counts = [random.uniform(*room.idle_counts) for _ in self._pads]
+        self._idle_hums = [random.uniform(*_IDLE_HUM_COUNTS) for _ in self._pads]
+        self._drifts = [
+            (math.tau / random.uniform(*_DRIFT_PERIOD_US), random.uniform(0, math.tau))
+            for _ in self._pads
+        ]
+        self._hum_phase = random.uniform(0, math.tau)
+        self._neighbours = _neighbours(pad_count, room, random)
+        # Drawing from a table is several times quicker than a Gaussian for every sample.
+        self._noise = [random.gauss(0, room.noise_counts) for _ in range(_NOISE_TABLE)]
+        self._touches: list[_Touch] = []
+        self._baselines: list[float] = []
+        self._drifted_us = -math.inf
+        self._first_us: int | None = None
+        self._frozen_counts: dict[int, int] = {}
+
+    def press(self, pad: int, contact_us: int, hand: Hand | None = None) -> None:
+        """A hand lands at `contact_us`, and stays until it is lifted."""
+        if hand is None:
+            hand = Hand.draw(self._hand_random, self._hand_random.choice(self._room.landings))
+        self._touches.append(_Touch(pad, hand, contact_us))
+
+    def lift(self, pad: int, t_us: int) -> None:
+        """Lifts whatever has landed on the pad by then."""
+        for touch in self._touches:
+            if touch.pad == pad and touch.contact_us <= t_us < touch.lift_us:
+                touch.lift_us = t_us
+
+    def next_busy_us(self, t_us: int) -> int | None:
+        """When scans are next needed at the full rate: `t_us` if now, None if never."""
+        if self._first_us is None or t_us < self._first_us + _START_UP_US:
+            return t_us
+        spans: list[tuple[float, float]] = []
+        for touch in self._touches:
+            after_us = _AFTER_GENTLE_CONTACT_US if touch.hand.gentle else _AFTER_CONTACT_US
+            lead_us = LEAD_US * (5 if touch.hand.gentle else 1)
+            spans.append((touch.contact_us - lead_us, touch.contact_us + after_us))
+            if touch.lift_us != math.inf:
+                spans.append((touch.lift_us - 2000, touch.lift_us + _AFTER_LIFT_US))
+        return min((max(t_us, int(start)) for start, end in spans if t_us <= end), default=None)
+
+    def counts(self, t_us: int, out: "array[int]") -> None:
+        """Scans every pad at `t_us`, which never decreases."""
+        if t_us - self._drifted_us >= _DRIFT_STEP_US:
+            self._move_on(t_us)
+        room, noise, random = self._room, self._noise, self._random.random
+        hum = math.sin(math.tau * room.hum_hz * t_us / 1e6 + self._hum_phase)
+        levels = [
+            baseline + idle_hum * hum + noise[int(random() * _NOISE_TABLE)]
+            for baseline, idle_hum in zip(self._baselines, self._idle_hums, strict=True)
+        ]
+        self._add_hands(t_us, 1 + room.hum_share * hum, levels)
+        if random() < room.spike_share * len(levels):
+            levels[int(random() * len(levels))] += math.copysign(_SPIKE_COUNTS, random() - 0.5)
+        for pad, level in enumerate(levels):
+            out[pad] = CEILING if level > CEILING else int(level + 0.5) if level > 0 else 0
+        if self.faults or self._frozen_counts:
+            self._break(out)
+
+    def _move_on(self, t_us: int) -> None:
+        """The slow changes: baselines drift, and hands that have left are forgotten."""
+        if self._first_us is None:
+            self._first_us = t_us
+        self._drifted_us = t_us
+        self._baselines = [
+            idle + self._room.drift_counts * math.sin(rate * t_us + phase)
+            for idle, (rate, phase) in zip(self._idle_counts, self._drifts, strict=True)
+        ]
+        self._touches = [touch for touch in self._touches if t_us < touch.lift_us + _IN_RANGE_US]
+
+    def _add_hands(self, t_us: int, hum_factor: float, levels: list[float]) -> None:
+        for touch in self._touches:
+            if t_us < touch.in_range_us:
+                continue
+            counts = hum_factor * touch.hand.counts(t_us - touch.contact_us, t_us - touch.lift_us)
+            levels[touch.pad] += counts * self.gains[touch.pad]
+            for neighbour in self._neighbours[touch.pad]:
+                levels[neighbour] += counts * self._room.crosstalk_share * self.gains[neighbour]
+
+    def _break(self, out: "array[int]") -> None:
+        self._frozen_counts = {
+            pad: self._frozen_counts.get(pad, out[pad])
+            for pad, fault in self.faults.items()
+            if fault == "frozen"
+        }
+        for pad, fault in self.faults.items():
+            if fault == "shorted":
+                out[pad] = CEILING
+            elif fault == "open":
+                out[pad] = max(1, round(_OPEN_COUNTS + self._random.choice(self._noise)))
+            else:
+                out[pad] = self._frozen_counts[pad]
+
+
+def _neighbours(pad_count: int, room: Room, random: Random) -> dict[int, list[int]]:
+    ring = list(range(pad_count))
+    if room.neighbours == "shuffled":
+        random.shuffle(ring)
+    return {
+        pad: sorted({ring[place - 1], ring[(place + 1) % pad_count]} - {pad})
+        for place, pad in enumerate(ring)
+    }
