@@ -1,0 +1,141 @@
+"""Reads a CSV file of whole numbers as people save it, a line at a time."""
+
+import codecs
+import csv
+import gzip
+import io
+import re
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import AnyStr
+
+from slaptarget.errors import BadInput
+
+MAX_BYTES = 2 * 1024**3
+"""Of the file, and of the text that it unpacks to."""
+MAX_LINE_CHARS = 4096
+_MAX_SKIPPED_LINES = 10_000  # blank lines and comments in a row
+_MAX_TITLE_LINES = 20
+_SEPARATORS = ",;\t| "
+_SPACES = re.compile(r"[\s'’]")  # as spreadsheets group thousands
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*")
+_DECIMAL = re.compile(r"[-+]?\d{1,18}([.,]\d+)?([eE][-+]?\d{1,2})?")
+_KEY_COLUMN = "t_us"
+
+
+class Table:
+    """A file whose header names a `t_us` column. Titles above it and `#` comments are skipped."""
+
+    def __init__(self, path: Path, text: io.TextIOBase) -> None:
+        self.path = path
+        self.line = 0
+        self._lines = self._read_lines(text)
+        self._separator, self.columns = self._find_header()
+
+    def error(self, cause: str) -> BadInput:
+        """About the line last read."""
+        return BadInput(self.path, cause, self.line)
+
+    def rows(self, names: list[str]) -> Iterator[list[int]]:
+        """The named columns of each row. Other columns may hold anything."""
+        for name in names:
+            if self.columns.count(name) != 1:
+                raise self.error(f"the header needs exactly one column named {name}")
+        places = [self.columns.index(name) for name in names]
+        plain = self.columns == names
+        for line in self._lines:
+            try:
+                row = list(map(int, line.split(self._separator))) if plain else []
+            except ValueError:
+                row = []
+            yield row if len(row) == len(names) else self._read_untidy_row(line, places)
+
+    def _read_untidy_row(self, line: str, places: list[int]) -> list[int]:
+        cells = _split(line, self._separator)
+        if len(cells) <= max(places) or any(cells[len(self.columns) :]):
+            raise self.error(f"{len(cells)} values, where the header has {len(self.columns)}")
+        return [self._read_number(cells[place], self.columns[place]) for place in places]
+
+    def _read_number(self, cell: str, column: str) -> int:
+        digits = _SPACES.sub("", cell).replace("−", "-")
+        if grouped := _GROUPED.fullmatch(digits):
+            if not grouped[2]:
+                raise self.error(
+                    f"{column} is {cell!r}, which could be thousands or decimals: "
+                    "save the numbers without separators"
+                )
+            digits = digits.replace(grouped[1], "")
+        if not _DECIMAL.fullmatch(digits):
+            raise self.error(f"{column} is {repr(cell[:40]) if cell else 'empty'}, not a number")
+        return round(float(digits.replace(",", ".")))
+
+    def _find_header(self) -> tuple[str, list[str]]:
+        first_line = None
+        for _, line in zip(range(_MAX_TITLE_LINES), self._lines, strict=False):
+            first_line = first_line or self.line
+            for separator in _SEPARATORS:
+                columns = [_column_name(cell) for cell in _split(line, separator)]
+                if _KEY_COLUMN in columns and len(columns) > 1:
+                    return separator, columns
+        if first_line is None:
+            raise BadInput(self.path, "the file is empty")
+        raise BadInput(self.path, f"no header with {_KEY_COLUMN} and other columns", first_line)
+
+    def _read_lines(self, text: io.TextIOBase) -> Iterator[str]:
+        """Those that hold something."""
+        chars = skipped = 0
+        while line := _unpacking(self.path, text.readline, MAX_LINE_CHARS + 1):
+            self.line += 1
+            chars += len(line)
+            if len(line) > MAX_LINE_CHARS:
+                raise self.error(f"the line is longer than {MAX_LINE_CHARS} characters")
+            if chars > MAX_BYTES:
+                raise self.error(f"the file unpacks to more than {MAX_BYTES >> 30} GiB")
+            content = line.lstrip(_SEPARATORS + '"\n\xa0\x1a')
+            if content and not content.startswith("#"):
+                skipped = 0
+                yield line
+            elif (skipped := skipped + 1) > _MAX_SKIPPED_LINES:
+                raise self.error(f"more than {_MAX_SKIPPED_LINES} lines in a row hold nothing")
+
+
+@contextmanager
+def open_table(path: Path) -> Iterator[Table]:
+    """Plain or gzipped, in UTF-8, UTF-16 or a Windows code page, with any line ends."""
+    with path.open("rb") as file:
+        if path.stat().st_size > MAX_BYTES:
+            raise BadInput(path, f"the file is larger than {MAX_BYTES >> 30} GiB")
+        binary = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
+        start = _unpacking(path, binary.peek, 4)
+        if start.startswith(b"PK\x03\x04"):
+            raise BadInput(path, "this is a workbook or a zip archive: save it as CSV")
+        # Only ASCII matters, so a title in another code page may come out garbled.
+        yield Table(path, io.TextIOWrapper(binary, _encoding(start), errors="replace"))
+
+
+def _unpacking(path: Path, read: Callable[[int], AnyStr], size: int) -> AnyStr:
+    try:
+        return read(size)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise BadInput(path, "the gzip data is damaged or cut short") from error
+
+
+def _encoding(start: bytes) -> str:
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if start[1:2] == b"\0":
+        return "utf-16-le"
+    return "utf-16-be" if start[:1] == b"\0" else "utf-8-sig"
+
+
+def _split(line: str, separator: str) -> list[str]:
+    cells = next(csv.reader([line.strip(" \n")], delimiter=separator, skipinitialspace=True), [])
+    return [cell.strip() for cell in cells]
+
+
+def _column_name(cell: str) -> str:
+    """`T (µs)` is t_us, and `Pad 3` is pad3."""
+    words = re.findall("[a-z]+|[0-9]+", cell.lower().replace("µ", "u").replace("μ", "u"))
+    return re.sub(r"_(?=\d)", "", "_".join(words))
