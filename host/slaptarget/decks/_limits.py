@@ -1,3 +1,14 @@
 """How large a deck may be. docs/decks.md states the same figures."""
 
-MAX_BYTES = 20 * 1024 * 1024  # of the file, and of a workbook once unpacked
+MAX_BYTES = 20_000_000  # of the file, and of a workbook once unpacked
+MAX_ITEMS = 100_000
+MAX_SENTENCE_CHARACTERS = 500
+MAX_WORD_CHARACTERS = 100
+MAX_TITLE_ROWS = 20
+# These two stop a table that cannot be a deck before it is all in memory.
+MAX_ROWS = MAX_ITEMS + MAX_TITLE_ROWS + 1
+MAX_CELLS = 2_000_000
+
+TOO_LARGE = f"over {MAX_BYTES // 1_000_000} MB, the most that a deck may be"
+TOO_MANY_ITEMS = f"a deck may hold at most {MAX_ITEMS:,} sentences or words"
+TOO_MANY_CELLS = f"the table spans more than {MAX_CELLS:,} cells; copy the deck to a new file"

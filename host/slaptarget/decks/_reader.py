@@ -1,30 +1,108 @@
-"""The one reader: bytes in, a deck out."""
+"""The one reader: bytes in, a deck out. The content tells the format, whatever the file's name."""
 
-import csv
 import os
+from enum import IntEnum, auto
 from functools import cache
 from importlib import resources
 from pathlib import Path
 
-from slaptarget.cards import Answer, Language, Sentence
-from slaptarget.decks._deck import Deck, Kind, Word
+from msgspec.structs import replace
 
-_ANSWERS: dict[str, Answer] = {"true": True, "false": False, "table": "table", "each": "each"}
+from slaptarget.cards import Language
+from slaptarget.decks._deck import Deck, Kind
+from slaptarget.decks._delimited import split_table
+from slaptarget.decks._draft import Draft
+from slaptarget.decks._foreign import refuse_foreign_file
+from slaptarget.decks._gift import looks_like_gift, read_gift
+from slaptarget.decks._limits import MAX_BYTES, TOO_LARGE
+from slaptarget.decks._sentences import read_sentences
+from slaptarget.decks._table import Table, find_header, holds_sentences
+from slaptarget.decks._text import decode
+from slaptarget.decks._trivia import looks_like_json, read_trivia
+from slaptarget.decks._wording import quoted
+from slaptarget.decks._words import read_words, unanswered_sentence
+from slaptarget.errors import BadInput
+from slaptarget.text import printable
+
+
+class _Content(IntEnum):
+    """What a table holds. The higher, the surer that it is the deck and not a page of notes."""
+
+    PROSE = auto()
+    LIST = auto()
+    HEADED_WORDS = auto()
+    SENTENCES = auto()
 
 
 def read_deck(path: str | os.PathLike[str]) -> Deck:
-    return parse_deck(Path(path).read_bytes(), Path(path).name)
+    path = Path(path)
+    if path.is_dir():
+        raise BadInput(path, "this is a folder; name the deck's file")
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise BadInput(path, error.strerror or "cannot be read") from error
+    return replace(parse_deck(data, str(path)), name=printable(path.name))
 
 
 def parse_deck(data: bytes, name: str) -> Deck:
-    lines = data.decode().splitlines()
-    if lines[:1] == ["sentence,answer"]:
-        rows = csv.reader(lines[1:])
-        return Deck(name, "sentences", tuple(Sentence(text, _ANSWERS[key]) for text, key in rows))
-    return Deck(name, "words", tuple(Word(line) for line in lines if line))
+    """Raises `BadInput`, and nothing else, for data that is not a deck."""
+    draft = Draft(printable(name))
+    if len(data) > MAX_BYTES:
+        raise BadInput(draft.name, f"this file is {TOO_LARGE}")
+    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        from slaptarget.decks._workbook import split_workbook  # openpyxl is slow to import
+
+        _read_tables(split_workbook(data, draft), draft)
+    else:
+        refuse_foreign_file(data, draft.name)
+        _read_text(decode(data, draft.name), draft)
+    return draft.finish()
 
 
 @cache
 def builtin_deck(kind: Kind, language: Language) -> Deck:
     name = f"{kind}_{language}.{'csv' if kind == 'sentences' else 'txt'}"
     return parse_deck((resources.files("slaptarget.decks") / "builtin" / name).read_bytes(), name)
+
+
+def _read_text(text: str, draft: Draft) -> None:
+    """The name only settles doubts: a broken .json, or a .csv that happens to hold braces."""
+    suffix = draft.name.rpartition(".")[2].lower()
+    if not text.strip():
+        raise BadInput(draft.name, "this file is empty")
+    if suffix == "json" or looks_like_json(text):
+        read_trivia(text, draft)
+    elif suffix == "gift" or (suffix not in ("csv", "tsv") and looks_like_gift(text)):
+        read_gift(text, draft)
+    else:
+        _read_tables([split_table(text, draft)], draft)
+
+
+def _read_tables(tables: list[Table], draft: Draft) -> None:
+    """Joins the sheets that look most like a deck."""
+    contents = [_content_of(table) for table in tables]
+    best = max(contents, default=None)
+    for table, content in zip(tables, contents, strict=True):
+        if content != best:
+            sheet = quoted(table.rows[0].place.sheet)
+            draft.note(f"Left out the sheet {sheet}, which is not laid out like the deck")
+        elif content is _Content.SENTENCES:
+            read_sentences(table, draft)
+        elif row := unanswered_sentence(table.rows):
+            raise draft.error(
+                row.place,
+                "these look like sentences, but have no answers; add true or false to each, "
+                'or write "word" on the first line to play them as words',
+            )
+        else:
+            read_words(table, draft)
+
+
+def _content_of(table: Table) -> _Content:
+    if holds_sentences(table.rows):
+        return _Content.SENTENCES
+    if unanswered_sentence(table.rows):
+        return _Content.PROSE
+    return _Content.HEADED_WORDS if find_header(table.rows) else _Content.LIST

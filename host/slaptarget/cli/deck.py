@@ -1,0 +1,29 @@
+"""`slaptarget deck`: people's own decks."""
+
+import click
+
+from slaptarget.cli.output import json_option, print_json, warn
+from slaptarget.decks import describe_deck, read_deck
+
+
+@click.group()
+def command() -> None:
+    """Check a deck of your own before a game."""
+
+
+@command.command()
+@click.argument("file", type=click.Path(readable=False))  # the reader words every refusal
+@json_option
+def check(file: str, as_json: bool) -> None:
+    """Read a deck and say what it holds.
+
+    FILE is a spreadsheet (.csv, .tsv, .xlsx) with the columns "sentence" and "answer", a list
+    with a word on each line, Open Trivia DB's JSON, or Moodle's GIFT.
+    """
+    deck = read_deck(file)
+    if as_json:
+        print_json({"kind": deck.kind, "items": deck.items})
+        for note in deck.notes:
+            warn(note)
+    else:
+        click.echo("\n".join([*describe_deck(deck), *deck.notes]))

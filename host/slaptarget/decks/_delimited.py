@@ -1,0 +1,141 @@
+"""Cuts CSV, TSV and typed lists into rows.
+
+The csv module is not used because typed files break its rules: it drops the quotes of
+`"Hamlet" is a play`, lets one stray quote swallow the rows below, and cannot both allow a space
+before a quote and keep the space after a comma in a sentence.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from slaptarget.decks import _limits
+from slaptarget.decks._answers import parse_answer, split_card_mark
+from slaptarget.decks._draft import Draft, Place
+from slaptarget.decks._table import (
+    SAMPLE_ROWS,
+    Row,
+    Table,
+    find_header,
+    has_answer_cell,
+    holds_sentences,
+    make_row,
+)
+
+_DELIMITERS = "\t;|,"  # the rarer in prose, the earlier: the first wins a draw
+_EXCEL_HINT = re.compile(r'\s*"?sep=([^\w\n"])"?[;,\t ]*$', re.IGNORECASE | re.MULTILINE)
+_SAMPLE_CHARACTERS = 100_000
+
+
+class _Record(NamedTuple):
+    line: int
+    cells: list[str]
+    quotes: int  # as typed, before any were taken off
+
+
+def split_table(text: str, draft: Draft) -> Table:
+    if hint := _EXCEL_HINT.match(text):
+        delimiter = hint[1]
+        text = "\n" * hint[0].count("\n") + text[hint.end() :]
+    else:
+        delimiter = _delimiter_of(text.lstrip()[:_SAMPLE_CHARACTERS])
+    rows = _rows(_checked(_records(text, delimiter), delimiter, draft))
+    if delimiter == "\t" and all(len(row.filled()) <= 2 for row in rows):
+        rows = [_without_alignment(row) for row in rows]
+    return Table(rows, delimiter)
+
+
+def _checked(records: Iterable[_Record], delimiter: str, draft: Draft) -> Iterator[_Record]:
+    cells_seen = 0
+    for count, record in enumerate(records, start=1):
+        cells_seen += len(record.cells)
+        if cells_seen > _limits.MAX_CELLS:
+            raise draft.error(Place(record.line), _limits.TOO_MANY_CELLS)
+        if count > _limits.MAX_ROWS:
+            raise draft.error(Place(record.line), _limits.TOO_MANY_ITEMS)
+        if record.quotes and _has_stray_quote(record, delimiter):
+            raise draft.error(Place(record.line), 'a quote (") is not closed on this line')
+        yield record
+
+
+def _rows(records: Iterable[_Record]) -> list[Row]:
+    rows = (make_row(Place(record.line), record.cells) for record in records)
+    return [row for row in rows if row]
+
+
+def _without_alignment(row: Row) -> Row:
+    """People type as many tabs as it takes to line their answers up."""
+    filled = row.filled()
+    return Row(row.place, filled) if len(filled) == 2 and row.cells[0].strip() else row
+
+
+def _records(text: str, delimiter: str) -> Iterator[_Record]:
+    """Each record that is not blank, with the line on which it starts."""
+    stops = re.escape(delimiter) + r"\n"
+    blank_lines = re.compile(rf"[\s{stops}]*\n")
+    field = re.compile(
+        rf'[ \xa0]*"([^"]*(?:""[^"]*){{0,500}})"[^\S{stops}]*(?![^{stops}])|([^{stops}]*)'
+    )
+    start, line = 0, 1
+    while start < len(text):
+        if blank := blank_lines.match(text, start):
+            end = blank.end()
+        else:
+            cells, end = _record_at(text, start, field)
+            yield _Record(line, cells, text.count('"', start, end))
+        line += text.count("\n", start, end)
+        start = end
+
+
+def _record_at(text: str, position: int, field: re.Pattern[str]) -> tuple[list[str], int]:
+    cells: list[str] = []
+    while len(cells) <= _limits.MAX_CELLS and (found := field.match(text, position)):
+        cells.append(found[2] if found[1] is None else found[1].replace('""', '"'))
+        position = found.end() + 1
+        if text[found.end() : position] in ("\n", ""):
+            break
+    return cells, position
+
+
+def _has_stray_quote(record: _Record, delimiter: str) -> bool:
+    """A quoted cell may span lines, but not lines that end in answers of their own."""
+    if record.quotes == 1:
+        return any(cell.lstrip().startswith('"') for cell in record.cells)
+    inner_lines = (line for cell in record.cells for line in cell.split("\n")[:-1])
+    endings = (line.split(delimiter)[-1] for line in inner_lines if delimiter and delimiter in line)
+    return any(parse_answer(ending) is not None for ending in endings)
+
+
+def _delimiter_of(sample: str) -> str:
+    """The delimiter that sets answers or headers apart, else one on nearly every line, else ""."""
+    records = {
+        delimiter: list(islice(_records(sample, delimiter), SAMPLE_ROWS))
+        for delimiter in _DELIMITERS
+        if delimiter in sample
+    }
+    scores = {delimiter: _evidence(found) for delimiter, found in records.items()}
+    if any(scores.values()):
+        return max(scores, key=scores.__getitem__)
+    return next((delimiter for delimiter, found in records.items() if _splits_lines(found)), "")
+
+
+def _evidence(records: list[_Record]) -> int:
+    rows = _rows(records)
+    header = find_header(rows)
+    score = SAMPLE_ROWS if header and len(header.roles) > 1 else 0
+    if holds_sentences(rows):
+        # In "No, cats purr -F-" the comma sets no answer apart.
+        unmarked = (row for row in rows if not any(map(split_card_mark, row.cells)))
+        score += sum(map(has_answer_cell, unmarked))
+    return score
+
+
+def _splits_lines(records: list[_Record]) -> bool:
+    header = find_header(_rows(records))
+    widths = [len(record.cells) for record in records]
+    if header and widths[header.position] == 1:
+        return False  # one column, says the header
+    unsplit = widths[1:-1].count(1)  # a title or an odd last word does not count
+    split = len(widths) - widths.count(1)
+    return unsplit * 5 <= split and split * 3 >= len(records) * 2

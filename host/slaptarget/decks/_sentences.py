@@ -1,0 +1,254 @@
+"""Reads a table of sentences and their answers."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from slaptarget.cards import Answer
+from slaptarget.decks._answers import parse_answer, split_any_mark, split_card_mark
+from slaptarget.decks._draft import Draft
+from slaptarget.decks._limits import MAX_TITLE_ROWS
+from slaptarget.decks._table import (
+    SAMPLE_ROWS,
+    Header,
+    Role,
+    Row,
+    Table,
+    answer_columns,
+    find_header,
+    has_answer_cell,
+    is_answered,
+    is_comment,
+    is_number,
+    looks_like_sentence,
+    most,
+    note_title,
+    note_unused,
+    rows_below,
+    without_list_markers,
+)
+from slaptarget.decks._wording import quoted
+
+_CHOICES = "true, false, table or each"
+_NAME_COLUMNS = 'name one column "sentence" and one "answer" in a header row'
+_REJOINED = "A comma or semicolon outside quotes was read as part of the sentence"
+
+
+class _Layout(NamedTuple):
+    text: int
+    answer: int | None  # None when the answers are marks on the sentences
+    width: int
+    delimiter: str
+
+
+def read_sentences(table: Table, draft: Draft) -> None:
+    header = find_header(table.rows)
+    if header:
+        rows = rows_below(header, table.rows, draft)
+    else:
+        rows = _below_titles([_mended(row, table.delimiter, draft) for row in table.rows], draft)
+    rows = [row for row in rows if not _is_filler(row, draft)]
+    if not rows:
+        return
+    if header and (twice := _named_twice(header)):
+        place = table.rows[header.position].place
+        raise draft.error(place, f"two columns could hold the {twice}; rename one of them")
+    layout = _layout_of(rows[:SAMPLE_ROWS], header, table.delimiter, draft)
+    found = [_sentence_in(row, layout, draft) for row in rows]
+    texts = without_list_markers([text for text, _ in found])
+    for row, text, (_, answer) in zip(rows, texts, found, strict=True):
+        draft.add_sentence(row.place, text, answer)
+
+
+def _below_titles(rows: list[Row], draft: Draft) -> list[Row]:
+    """With no header, a title is a lone cell that is set apart or does not end like a sentence."""
+    for position, row in enumerate(rows[: min(MAX_TITLE_ROWS, len(rows) - 1)]):
+        set_apart = rows[position + 1].place.number > row.place.number + 1
+        lone = len(row.filled()) == 1 and not is_answered(row)
+        if not lone or (looks_like_sentence(row.cells[-1]) and not set_apart):
+            return rows[position:]
+        note_title(row, draft)
+    return rows[min(MAX_TITLE_ROWS, len(rows) - 1) :]
+
+
+def _is_filler(row: Row, draft: Draft) -> bool:
+    if is_comment(row) and not is_answered(row):
+        draft.note("Left out a comment", row.place)
+    elif len(row.cells) == 1 and is_number(row.cells[0]):
+        draft.note("Left out a row that has only a number", row.place)
+    else:
+        return False
+    return True
+
+
+def _mended(row: Row, delimiter: str, draft: Draft) -> Row:
+    """Undoes the cuts in "Like dogs, cats purr" and "over 1,000" before columns are guessed."""
+    if delimiter not in (",", ";") or (delimiter == ";" and _is_spaced_out(row)):
+        return row
+    pieces = [row.cells[:1]]
+    for cell in row.cells[1:]:
+        before = pieces[-1][-1]
+        in_number = delimiter == "," and before[-1:].isdigit() and cell[:1].isdigit()
+        continues = (in_number or cell.startswith(" ")) and parse_answer(cell) is None
+        if continues and (len(pieces[-1]) > 1 or _may_start_sentence(before, row)):
+            pieces[-1].append(cell)
+        else:
+            pieces.append([cell])
+    if len(pieces) < len(row.cells) and is_answered(row):
+        draft.note(_REJOINED, row.place)
+    return Row(row.place, [delimiter.join(parts) for parts in pieces])
+
+
+def _is_spaced_out(row: Row) -> bool:
+    """In "pets; Cats purr; true" a space after the delimiter tells nothing."""
+    return any(row.cells[column].startswith(" ") for column in answer_columns(row))
+
+
+def _may_start_sentence(cell: str, row: Row) -> bool:
+    """The "No" of "No, cats purr,true" may, since the row's answer is elsewhere."""
+    if not cell.strip() or is_number(cell):
+        return False
+    if parse_answer(cell) is None:
+        return True
+    last = row.cells[-1]
+    return cell is row.cells[0] and (parse_answer(last) is not None or bool(split_card_mark(last)))
+
+
+def _named_twice(header: Header) -> str | None:
+    if len(header.columns(Role.ANSWER)) > 1:
+        return "answers"
+    return "sentences" if len(_named_text_columns(header)) > 1 else None
+
+
+def _named_text_columns(header: Header) -> list[int]:
+    return header.columns(Role.SENTENCE) or header.columns(Role.TEXT)
+
+
+def _layout_of(rows: list[Row], header: Header | None, delimiter: str, draft: Draft) -> _Layout:
+    named_answers = header.columns(Role.ANSWER) if header else []
+    named_texts = _named_text_columns(header) if header else []
+    answer = named_answers[0] if named_answers else _guess_answer_column(rows, draft)
+    text = named_texts[0] if named_texts else _guess_text_column(rows, answer, draft)
+    widths = Counter(len(row.cells) for row in rows)
+    width = len(header.roles) if header else widths.most_common(1)[0][0]
+    return _Layout(text, answer, max(width, text + 1, (answer or 0) + 1), delimiter)
+
+
+def _guess_answer_column(rows: list[Row], draft: Draft) -> int | None:
+    answered = [row for row in rows if has_answer_cell(row)]
+    marked = [row for row in rows if any(map(split_card_mark, row.cells))]
+    if len(answered) <= len(marked):
+        return None
+    counts = Counter(column for row in answered for column in answer_columns(row))
+    best = sorted(column for column, count in counts.items() if count == max(counts.values()))
+    if len(answered) <= 2:  # too few rows for a numbering to get past 0 and 1
+        best = [column for column in best if not is_number(answered[0].cell(column))] or best
+    for row in answered:
+        if len(set(best).intersection(answer_columns(row))) > 1:
+            raise draft.error(row.place, f"two columns could hold the answers; {_NAME_COLUMNS}")
+    return best[0]
+
+
+def _guess_text_column(rows: list[Row], answer: int | None, draft: Draft) -> int:
+    """The column of prose before the answers, else the first after them, else the longest."""
+    columns: dict[int, list[str]] = {}
+    for row in rows:
+        for column, cell in enumerate(row.cells):
+            if column != answer and cell.strip() and not is_number(cell):
+                columns.setdefault(column, []).append(cell)
+    if answer is None:
+        return max(
+            columns, key=lambda c: sum(map(bool, map(split_any_mark, columns[c]))), default=0
+        )
+    prose = sorted(column for column, cells in columns.items() if _is_prose(cells, len(rows)))
+    if len([column for column in prose if column < answer]) > 1:
+        raise draft.error(rows[0].place, f"two columns could hold the sentences; {_NAME_COLUMNS}")
+    if prose:
+        return prose[0]
+    return max(columns, key=lambda column: sum(map(len, columns[column])), default=int(not answer))
+
+
+def _is_prose(cells: Sequence[str], row_count: int) -> bool:
+    """Several words, and seldom the same ones: not a category."""
+    return len(set(cells)) * 2 > row_count and most([" " in cell.strip() for cell in cells])
+
+
+def _sentence_in(row: Row, layout: _Layout, draft: Draft) -> tuple[str, Answer]:
+    last_text, answer_column = _ends_of_sentence(row, layout, draft)
+    pieces = [cell for cell in row.cells[layout.text : last_text + 1] if cell.strip()]
+    if len(pieces) > 1:
+        draft.note(_REJOINED, row.place)
+    text = layout.delimiter.join(pieces)
+    used = [*range(layout.text, last_text + 1), *([] if answer_column is None else [answer_column])]
+    note_unused(row, used, draft)
+    cell = "" if answer_column is None else row.cell(answer_column)
+    return _with_answer(row, text, cell, draft)
+
+
+def _with_answer(row: Row, text: str, cell: str, draft: Draft) -> tuple[str, Answer]:
+    answer = parse_answer(cell)
+    if answer is not None:
+        text, mark = split_card_mark(text) or (text, answer)
+        if mark != answer:
+            raise draft.error(row.place, f"the sentence's mark contradicts {quoted(cell)}")
+        return text, answer
+    if cell.strip():
+        raise draft.error(row.place, f"{quoted(cell)} is not an answer; write {_CHOICES}")
+    if marked := split_any_mark(text):
+        return marked
+    raise draft.error(row.place, f"{row.quoted()} has no answer; add {_CHOICES}")
+
+
+def _ends_of_sentence(row: Row, layout: _Layout, draft: Draft) -> tuple[int, int | None]:
+    """The sentence's last cell and the answer's, which unquoted delimiters push to the right."""
+    if not layout.delimiter:
+        return layout.text, layout.answer
+    if layout.answer is None or layout.answer < layout.text:
+        if layout.text == layout.width - 1:
+            return max(layout.text, len(row.cells) - 1), layout.answer
+        if layout.delimiter != "\t" and _seems_cut(row, layout):
+            raise _needs_quotes(row, layout, draft)
+        return layout.text, layout.answer
+    candidates = [column for column in answer_columns(row) if column >= layout.answer]
+    if len(row.cells) <= layout.width and layout.answer in candidates:
+        return layout.text, layout.answer
+    if not candidates:
+        return _ends_without_answer(row, layout)
+    if len(candidates) > 1:
+        raise _needs_quotes(row, layout, draft)
+    if candidates[0] == layout.answer:
+        return layout.text, layout.answer
+    if len(row.cells) <= layout.width and not row.cell(layout.answer).startswith(" "):
+        return layout.text, layout.answer  # no spill: a bad answer, and "yes" in a later column
+    if layout.answer > layout.text + 1 or not _only_numbers(row.cells[: layout.text]):
+        raise _needs_quotes(row, layout, draft)  # the spill could be another column's
+    return candidates[0] - 1, candidates[0]
+
+
+def _seems_cut(row: Row, layout: _Layout) -> bool:
+    """Too many cells, or an unfinished sentence and a next cell that reads like its end."""
+    text, following = row.cell(layout.text), row.cell(layout.text + 1)
+    runs_on = text[-1:].isalnum() and not text.startswith(" ") and following.startswith(" ")
+    return len(row.cells) > layout.width or (runs_on and bool(following.strip()))
+
+
+def _ends_without_answer(row: Row, layout: _Layout) -> tuple[int, int | None]:
+    """Finds a mark on a cut sentence; failing that, the cell to blame."""
+    last = len(row.cells) - 1
+    if last > layout.text and split_card_mark(row.cells[last]):
+        return last, None
+    if last >= layout.width and layout.answer == layout.width - 1:
+        return last - 1, last
+    return layout.text, layout.answer
+
+
+def _only_numbers(cells: Sequence[str]) -> bool:
+    return all(is_number(cell) or not cell.strip() for cell in cells)
+
+
+def _needs_quotes(row: Row, layout: _Layout, draft: Draft) -> Exception:
+    return draft.error(
+        row.place,
+        f"{len(row.cells)} cells where {layout.width} are expected, so the sentence's end is "
+        'unclear; put it in quotes (")',
+    )

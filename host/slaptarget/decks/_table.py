@@ -1,0 +1,210 @@
+"""Rows of cells, from a text file or a sheet, and what can be told about them at a glance."""
+
+import re
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from slaptarget.decks._answers import parse_answer, split_any_mark, split_card_mark
+from slaptarget.decks._draft import Draft, Place
+from slaptarget.decks._limits import MAX_TITLE_ROWS
+from slaptarget.decks._text import plain_words, tidy
+from slaptarget.decks._wording import quoted
+
+SAMPLE_ROWS = 200  # enough to tell a table's layout
+_NUMBER = re.compile(r"\s*#?[-+]?\d[\d\s.,:/%-]*\)?\s*")  # dates too
+_LIST_MARKER = re.compile(r"\s*(\d+ ?[.)]|[-*•–])\s+(?=\S)")
+
+
+class Row(NamedTuple):
+    place: Place
+    cells: list[str]  # with their spaces; none is blank at the end
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell.strip()]
+
+    def quoted(self) -> str:
+        return quoted(", ".join(cell.strip() for cell in self.filled()))
+
+
+class Table(NamedTuple):
+    rows: list[Row]  # none is empty
+    delimiter: str = ""  # only where the text was cut at one, perhaps in mid-sentence
+
+
+class Role(Enum):
+    SENTENCE = auto()
+    ANSWER = auto()
+    WORD = auto()
+    TEXT = auto()  # a sentence or a word
+
+
+class Header(NamedTuple):
+    position: int  # among the rows
+    roles: list[Role | None]
+
+    def columns(self, role: Role) -> list[int]:
+        return [column for column, found in enumerate(self.roles) if found is role]
+
+
+_NAMES = {
+    Role.SENTENCE: "sentence, question, statement, affirmation, enonce, proposition, assertion, "
+    "question text, texte de la question",
+    Role.ANSWER: "answer, reponse, solution, truth, verite, correct, correct answer, right answer, "
+    "bonne reponse, reponse correcte, reponse attendue, true false, true or false, t f, is true, "
+    "vrai faux, vrai ou faux, v f, v ou f, yes no, oui non",
+    Role.WORD: "word, mot, term, terme, word list, liste de mot, mot a deviner, word to guess, "
+    "mot a faire deviner, blue, bleu, yellow, jaune, blue word, mot bleu, yellow word, mot jaune",
+    Role.TEXT: "text, texte, phrase",
+}
+_ROLES = {name: role for role, names in _NAMES.items() for name in names.split(", ")}
+_COLOUR_NAMES = ("blue", "bleu", "yellow", "jaune")
+
+
+def make_row(place: Place, cells: list[str]) -> Row | None:
+    """None for a row with nothing to see in it."""
+    width = len(cells)
+    while width and not tidy(cells[width - 1]):
+        width -= 1
+    return Row(place, cells[:width]) if width else None
+
+
+def is_number(cell: str) -> bool:
+    return _NUMBER.fullmatch(cell) is not None
+
+
+def is_comment(row: Row) -> bool:
+    return row.cells[0].lstrip().startswith(("# ", "## ", "// "))
+
+
+def looks_like_sentence(cell: str) -> bool:
+    """A title such as "True or false?" does not."""
+    return cell.rstrip().endswith((".", "?")) and _has_three_words(cell) and not _role_of(cell)
+
+
+def answer_columns(row: Row) -> list[int]:
+    return [column for column, cell in enumerate(row.cells) if parse_answer(cell) is not None]
+
+
+def has_answer_cell(row: Row) -> bool:
+    return len(row.filled()) > 1 and bool(answer_columns(row))
+
+
+def is_answered(row: Row) -> bool:
+    return has_answer_cell(row) or any(map(split_any_mark, row.cells))
+
+
+def find_header(rows: Sequence[Row]) -> Header | None:
+    """The row that names the columns. Whatever is above it is a title."""
+    found = []
+    for position, row in enumerate(rows[: MAX_TITLE_ROWS + 1]):
+        if _is_surely_a_sentence(row):
+            break
+        header = Header(position, [_role_of(cell) for cell in row.cells])
+        if _is_header(header, rows):
+            found.append(header)
+    # A title such as "Questions" can pass for a header, but names fewer columns.
+    return max(found, key=lambda header: sum(map(bool, header.roles)), default=None)
+
+
+def holds_sentences(rows: Sequence[Row]) -> bool:
+    """Whether the rows have answers. "table", "no" and "1" turn up in word lists too."""
+    header = find_header(rows)
+    if header and (header.columns(Role.ANSWER) or header.columns(Role.SENTENCE)):
+        return True
+    if header and header.columns(Role.WORD):
+        return False
+    sample = rows[header.position + 1 if header else 0 :][:SAMPLE_ROWS]
+    if any(map(_is_surely_a_sentence, sample)):
+        return True
+    if 0 < len(sample) <= 2 * sum(map(_has_spelt_answer, sample)):
+        return True
+    is_list_on_one_line = len(sample) == 1 and len(sample[0].filled()) > 3
+    return not is_list_on_one_line and most([is_answered(row) for row in sample])
+
+
+def most(votes: Sequence[bool]) -> bool:
+    return sum(votes) * 2 > len(votes)
+
+
+def rows_below(header: Header, rows: Sequence[Row], draft: Draft) -> list[Row]:
+    """The rows under the header, less its repeats, as in two files joined."""
+    for title in rows[: header.position]:
+        note_title(title, draft)
+    names = [tidy(cell).casefold() for cell in rows[header.position].cells]
+    below = []
+    for row in rows[header.position + 1 :]:
+        if len(names) > 1 and [tidy(cell).casefold() for cell in row.cells] == names:
+            draft.note("Left out a repeat of the header", row.place)
+        else:
+            below.append(row)
+    return below
+
+
+def note_title(row: Row, draft: Draft) -> None:
+    draft.note(f"Left out as a title: {row.quoted()}", row.place)
+
+
+def note_unused(row: Row, used: Sequence[int], draft: Draft) -> None:
+    if any(cell.strip() for column, cell in enumerate(row.cells) if column not in used):
+        draft.note("Left out the cells of other columns", row.place)
+
+
+def without_list_markers(texts: list[str]) -> list[str]:
+    """Drops "1." or a bullet if every text has one."""
+    if len(texts) > 1 and all(map(_LIST_MARKER.match, texts)):
+        return [_LIST_MARKER.sub("", text, count=1) for text in texts]
+    return texts
+
+
+def _is_surely_a_sentence(row: Row) -> bool:
+    if any(map(split_card_mark, row.cells)):
+        return True
+    return _has_spelt_answer(row) and any(map(_has_three_words, row.cells))
+
+
+def _has_spelt_answer(row: Row) -> bool:
+    """True or false in letters, after another cell. In the first, "No" may open a sentence."""
+    return any(isinstance(parse_answer(c), bool) and not is_number(c) for c in row.filled()[1:])
+
+
+def _has_three_words(cell: str) -> bool:
+    return len(cell.split(maxsplit=2)) == 3
+
+
+def _role_of(cell: str) -> Role | None:
+    return _ROLES.get(_name_in(cell))
+
+
+def _name_in(cell: str) -> str:
+    """The bare name: "reponse" for "Réponses (V/F)", "word" for "Word 2"."""
+    words = plain_words(cell[:100].partition("(")[0])
+    name = " ".join(word for word in words if not word.isdigit())
+    return name if name in _ROLES else re.sub(r"s\b", "", name)
+
+
+def _is_header(header: Header, rows: Sequence[Row]) -> bool:
+    row = rows[header.position]
+    named = [cell for cell, role in zip(row.cells, header.roles, strict=True) if role]
+    if len(named) > 1 and header.columns(Role.ANSWER):
+        return True
+    if not named or has_answer_cell(row):
+        return False
+    # "Blue" or "Answer" alone, or "Word" further down, may be a word to guess.
+    if len(named) == 1 and _name_in(named[0]) in _COLOUR_NAMES:
+        return False
+    if len(named) == 1 and header.columns(Role.ANSWER):
+        below = rows[header.position + 1 : header.position + 4]
+        return len(row.filled()) > 1 and any(map(has_answer_cell, below))
+    return _under_titles(rows[: header.position], row)
+
+
+def _under_titles(above: Sequence[Row], header: Row) -> bool:
+    if all(len(row.filled()) < len(header.filled()) for row in above):
+        return True
+    set_apart = header.place.number > above[-1].place.number + 1
+    worded = [len(" ".join(row.cells).split()) > 1 for row in above]
+    return len(above) <= 3 and (set_apart or all(worded))

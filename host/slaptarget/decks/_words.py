@@ -1,0 +1,114 @@
+"""Reads a list or a table of words."""
+
+import re
+
+from slaptarget.decks._draft import Draft
+from slaptarget.decks._table import (
+    SAMPLE_ROWS,
+    Header,
+    Role,
+    Row,
+    Table,
+    find_header,
+    is_comment,
+    is_number,
+    looks_like_sentence,
+    most,
+    note_title,
+    note_unused,
+    rows_below,
+    without_list_markers,
+)
+from slaptarget.decks._text import tidy
+
+_TITLE_WORDS = re.compile(r"\b(words|mots|liste?|deck|time.s up)\b", re.IGNORECASE)
+
+
+def read_words(table: Table, draft: Draft) -> None:
+    header = find_header(table.rows)
+    if header:
+        rows = _without_comments(rows_below(header, table.rows, draft), draft)
+        rows = [_fitted(row, header, table.delimiter, draft) for row in rows]
+        columns = header.columns(Role.WORD) or header.columns(Role.TEXT)
+    else:
+        rows = _below_title(_without_comments(table.rows, draft), draft)
+        columns = _guess_columns(rows, draft)
+    found = []
+    for row in rows:
+        note_unused(row, columns, draft)
+        found += [(row.place, row.cell(column)) for column in columns if tidy(row.cell(column))]
+    texts = without_list_markers([text for _, text in found])
+    for (place, _), text in zip(found, texts, strict=True):
+        if not table.delimiter and not place.sheet and re.search(r"[,;\t]", text.strip()):
+            draft.note("Read as one word, despite a comma, semicolon or tab", place)
+        draft.add_word(place, text)
+
+
+def unanswered_sentence(rows: list[Row]) -> Row | None:
+    """The first sentence, if most rows hold one and no header calls them words."""
+    header = find_header(rows)
+    if header and header.columns(Role.WORD):
+        return None
+    sample = rows[header.position + 1 if header else 0 :][:SAMPLE_ROWS]
+    votes = [any(map(looks_like_sentence, row.cells)) for row in sample]
+    return sample[votes.index(True)] if most(votes) else None
+
+
+def _without_comments(rows: list[Row], draft: Draft) -> list[Row]:
+    if comments := [row.place for row in rows if is_comment(row)]:
+        draft.note("Left out a comment", *comments)
+    return [row for row in rows if not is_comment(row)]
+
+
+def _below_title(rows: list[Row], draft: Draft) -> list[Row]:
+    """With no header a title looks like a word, so it has to give itself away."""
+    if len(rows) < 2 or len(rows[0].filled()) > 1:
+        return rows
+    first = rows[0].cells[-1].strip()
+    set_apart = rows[1].place.number > rows[0].place.number + 1
+    narrower = all(len(row.filled()) > 1 for row in rows[1:4])
+    if first.endswith(":") or ((set_apart or narrower) and _TITLE_WORDS.search(first)):
+        note_title(rows[0], draft)
+        return rows[1:]
+    if set_apart and " " in first:
+        draft.note("The first line was read as a word; if it is a title, end it with a colon")
+    return rows
+
+
+def _fitted(row: Row, header: Header, delimiter: str, draft: Draft) -> Row:
+    """Mends "Rock, paper, scissors" in a row that is wider than its header."""
+    if len(row.cells) <= len(header.roles) or delimiter in ("", "\t"):
+        return row
+    cells = row.cells[:1]
+    for cell in row.cells[1:]:
+        if cell.startswith(" "):
+            cells[-1] += delimiter + cell
+        else:
+            cells.append(cell)
+    if len(cells) != len(header.roles):
+        cause = f"{len(row.cells)} cells under a header of {len(header.roles)}"
+        raise draft.error(row.place, f'{cause}; put a word that holds "{delimiter}" in quotes')
+    draft.note("A comma or semicolon outside quotes was read as part of the word", row.place)
+    return Row(row.place, cells)
+
+
+def _guess_columns(rows: list[Row], draft: Draft) -> list[int]:
+    """Every column but those of numbers or of a few repeated labels."""
+    columns: dict[int, list[str]] = {}
+    for row in rows:
+        for column, cell in enumerate(row.cells):
+            if cell.strip():
+                columns.setdefault(column, []).append(cell.strip())
+    chosen = sorted(
+        [column for column, cells in columns.items() if not _are_labels(cells)] or columns
+    )
+    if len(chosen) > 1:
+        draft.note(
+            f"All of {len(chosen)} columns were read as words; "
+            'to keep only one, write "word" above it'
+        )
+    return chosen
+
+
+def _are_labels(cells: list[str]) -> bool:
+    return all(map(is_number, cells)) or len(set(cells)) * 2 <= len(cells)

@@ -1,0 +1,111 @@
+"""Turns an .xlsx workbook into one table a sheet."""
+
+import datetime
+import io
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import closing
+from typing import Any
+
+import openpyxl
+from openpyxl.cell.read_only import EMPTY_CELL
+from openpyxl.utils.escape import unescape
+
+from slaptarget.decks import _limits
+from slaptarget.decks._draft import Draft, Place
+from slaptarget.decks._foreign import refuse_foreign_archive
+from slaptarget.decks._table import Row, Table, make_row
+from slaptarget.decks._wording import quoted
+from slaptarget.errors import BadInput
+
+_Cells = dict[Place, dict[int, Any]]  # openpyxl's cells, by row and then by column
+
+
+def split_workbook(data: bytes, draft: Draft) -> list[Table]:
+    """The visible sheets that are not empty."""
+    try:
+        _check_archive(data, draft.name)
+        with warnings.catch_warnings(action="ignore"):  # about styles and other things not read
+            rows = list(_rows(data, draft))
+    except BadInput:
+        raise
+    except Exception as error:  # openpyxl has no error type: damage surfaces as any built-in one
+        cause = "this workbook is damaged; open it and save it again as .xlsx or .csv"
+        raise BadInput(draft.name, cause) from error
+    sheets: dict[str, Table] = {}
+    for row in rows:
+        sheets.setdefault(row.place.sheet, Table([])).rows.append(row)
+    return list(sheets.values())
+
+
+def _check_archive(data: bytes, name: str) -> None:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        refuse_foreign_archive(archive.namelist(), name)
+        # zipfile never unpacks more than a member declares, so the declared sizes are a bound.
+        if sum(member.file_size for member in archive.infolist()) > _limits.MAX_BYTES:
+            raise BadInput(name, f"unpacked, this workbook is {_limits.TOO_LARGE}")
+
+
+def _rows(data: bytes, draft: Draft) -> Iterator[Row]:
+    """openpyxl gives either formulas or their saved results, so formulas take a second pass."""
+    written = _load(data, draft, results=False)
+    has_formulas = any(cell.data_type == "f" for row in written.values() for cell in row.values())
+    shown = _load(data, draft, results=True) if has_formulas else written
+    for place, cells in written.items():
+        texts = [""] * (max(cells) + 1)
+        for column, cell in cells.items():
+            result = shown.get(place, {}).get(column)
+            if result is None:
+                draft.note("A formula with no saved result was read as text", place)
+            texts[column] = _text_of((result or cell).value, place, draft)
+        if row := make_row(place, texts):
+            yield row
+
+
+def _load(data: bytes, draft: Draft, *, results: bool) -> _Cells:
+    found: _Cells = {}
+    cells_seen = 0
+    for place, row in _sheet_rows(data, draft, results=results):
+        cells_seen += len(row) or 1
+        if cells_seen > _limits.MAX_CELLS:
+            raise draft.error(place, _limits.TOO_MANY_CELLS)
+        if cells := {column: cell for column, cell in enumerate(row) if _is_filled(cell)}:
+            found[place] = cells
+            if len(found) > _limits.MAX_ROWS:
+                raise draft.error(place, _limits.TOO_MANY_ITEMS)
+    return found
+
+
+def _sheet_rows(data: bytes, draft: Draft, *, results: bool) -> Iterator[tuple[Place, Any]]:
+    file = io.BytesIO(data)
+    workbook = openpyxl.load_workbook(file, read_only=True, data_only=results, keep_links=False)
+    with closing(workbook):
+        sheet: Any  # the stubs do not describe read-only sheets
+        for sheet in workbook.worksheets:
+            if sheet.sheet_state != "visible":
+                draft.note(f"Left out the hidden sheet {quoted(sheet.title)}")
+                continue
+            sheet.reset_dimensions()  # the declared size can be far too small or too large
+            for number, row in enumerate(sheet.iter_rows(), start=1):
+                yield Place(number, sheet.title), row
+
+
+def _is_filled(cell: Any) -> bool:
+    """A formula whose result is "" has no value, but has the type "str"."""
+    return cell is not EMPTY_CELL and (cell.value is not None or cell.data_type == "str")
+
+
+def _text_of(value: object, place: Place, draft: Draft) -> str:
+    match value:
+        case None:
+            return ""
+        case str():
+            return unescape(value)  # a carriage return is stored as _x000D_
+        case float():
+            return f"{value:.15g}"
+        case datetime.date() | datetime.time() | datetime.timedelta():
+            draft.note("A cell holds a date or a time, read as in 2030-07-14 or 12:30:00", place)
+            return str(value).removesuffix(" 00:00:00")
+        case _:
+            return str(getattr(value, "text", value))  # an array formula keeps its source in .text

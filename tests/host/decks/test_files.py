@@ -1,0 +1,127 @@
+"""Encodings, files that are not decks, and limits."""
+
+import io
+import unicodedata
+import zipfile
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from slaptarget.decks import MAX_BYTES, parse_deck, read_deck
+from slaptarget.errors import BadInput
+from slaptarget.text import printable
+from tests.host.decks.reading import items_of, notes_of, refusal_of
+
+WORDS = ["crème brûlée", "garçon", "Noël", "à côté"]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    "encoding",
+    ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac-roman", "cp850"],
+)
+def test_encodings(encoding, line_end):
+    assert items_of(line_end.join(WORDS).encode(encoding)) == WORDS
+
+
+@pytest.mark.parametrize("word", ["été", "l’eau", "cœur", "École", "où", "5 €", "« chat »", "piña"])
+def test_a_single_accent_is_read_as_windows_1252(word):
+    assert items_of(word.encode("cp1252")) == [word]
+
+
+@pytest.mark.parametrize("word", ["été", "l’eau", "École", "« café »", "“cat”"])
+def test_a_single_accent_can_tell_mac_roman(word):
+    assert items_of(word.encode("mac-roman")) == [word]
+
+
+def test_invisible_differences_are_removed():
+    typed = unicodedata.normalize("NFD", "\ufeff\ufeffcrème\xa0 brû\xadlée\u200b\n\u200b\n\x1a")
+    assert items_of(typed) == ["crème brûlée"]
+
+
+def test_control_characters_are_made_inert_and_told():
+    content = "cat\n\x1b[2Jdog\u202e\n"
+    assert items_of(content) == ["cat", "\ufffd[2Jdog"]
+    assert "(line 2)" in notes_of(content)
+
+
+def test_mixed_encodings_are_refused():
+    content = "été\ncat\n".encode() + "Noël\n".encode("cp1252")
+    assert "line 3: the text stops being UTF-8" in refusal_of(content)
+
+
+def archive_of(*members):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for member in members:
+            archive.writestr(member, "<a/>")
+    return file.getvalue()
+
+
+NOT_DECKS = {
+    "empty": b" \r\n",
+    "old Office file": b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(100),
+    "PDF": b"%PDF-1.7\n",
+    "rich text": rb"{\rtf1\ansi cat\par dog}",
+    "picture": b"\x89PNG\r\n",
+    "web page": b"<!DOCTYPE html>\n<p>cat",
+    "not a text file": bytes(range(256)),
+    "OpenDocument": archive_of("mimetype", "content.xml"),
+    "Numbers": archive_of("Index/Document.iwa"),
+    "Word document": archive_of("[Content_Types].xml", "word/document.xml"),
+    "zip archive": archive_of("deck.csv"),
+    "damaged": archive_of("[Content_Types].xml")[:-30],
+}
+
+
+@pytest.mark.parametrize("what", NOT_DECKS)
+def test_a_file_given_by_mistake_is_named(what):
+    assert what in refusal_of(NOT_DECKS[what])
+
+
+def test_the_content_tells_the_format_not_the_name():
+    assert items_of("Cats can purr,true", "deck.xlsx") == [("Cats can purr", True)]
+
+
+def test_paths(tmp_path):
+    (tmp_path / "mots.txt").write_text("chat\n")
+    assert read_deck(tmp_path / "mots.txt").name == "mots.txt"
+    with pytest.raises(BadInput, match="folder"):
+        read_deck(tmp_path)
+    with pytest.raises(BadInput, match=r"absent\.csv: No such file"):
+        read_deck(tmp_path / "absent.csv")
+
+
+def test_the_size_limit_is_exact(tmp_path):
+    path = tmp_path / "large.txt"
+    path.write_bytes(b"cat".ljust(MAX_BYTES, b"\n"))
+    assert len(read_deck(path).items) == 1
+    path.write_bytes(b"cat".ljust(MAX_BYTES + 1, b"\n"))
+    with pytest.raises(BadInput, match="over 20 MB"):
+        read_deck(path)
+
+
+def test_too_many_items_are_refused():
+    assert "at most 100,000" in refusal_of("cat\n" * 200_000)
+
+
+_PIECES = [
+    *',;\t"\n\r {}[]:#\\=~\x1b\xa0',
+    *["true", "F", "1", "-V-", "sentence", "answer", "word", "Cats can purr.", "::", "sep=", "é"],
+]
+
+
+@settings(max_examples=500)
+@given(
+    st.lists(st.sampled_from(_PIECES), max_size=25).map("".join).map(str.encode) | st.binary(),
+    st.sampled_from(["a.csv", "a.txt", "a.gift", "a.json"]),
+)
+def test_any_bytes_give_an_inert_deck_or_a_refusal(data, name):
+    try:
+        deck = parse_deck(data, name)
+        texts = [item.text for item in deck.items] + list(deck.notes)
+    except BadInput as refusal:
+        texts = str(refusal).split("\n")
+    assert texts
+    assert all(text and text == printable(text) for text in texts)

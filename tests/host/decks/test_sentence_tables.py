@@ -1,0 +1,179 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.host.decks.reading import items_of, notes_of, refusal_of
+
+A, B, C = "Un chat sait aboyer.", "L’été est chaud à Nîmes.", "Tu as un frère."
+CLEAN = [(A, False), (B, True), (C, "each")]
+BODY = f"{A},false\n{B},true\n{C},each\n"
+
+SAME_AS_CLEAN = {
+    "clean": f"sentence,answer\n{BODY}",
+    "no header": BODY,
+    "no last line end": BODY.strip(),
+    "french excel": f"Phrase;Réponse\r\n{A};FAUX\r\n{B};VRAI\r\n{C};chacun\r\n;\r\n;\r\n",
+    "lone carriage returns": f"sentence,answer\n{BODY}".replace("\n", "\r"),
+    "tabs": f"QUESTION\tTrue/False\n{A}\tF\n{B}\tT\n{C}\tyou\n",
+    "aligned with tabs": f"{A}\t\tF\n{B}\tV\n{C}\t\t\ttoi\n",
+    "excel's hint": f"sep=;\n{A};non\n{B};oui\n{C};chacun\n",
+    "title": f"Our quiz, by Ana\n\nsentence,answer\n{BODY}",
+    "title like a header": f"Questions,\n,\nÉnoncés,Réponse (V/F)\n{BODY}",
+    "title like an answer header": f"Vrai ou faux ?\n{BODY}",
+    "title with a number": f"Deck,1\nsentence,answer\n{BODY}",
+    "title and no header": f"Our quiz, by Ana\nSaved on Monday.\n\n{BODY}",
+    "empty rows": f"\n\nsentence,answer\n\n{A},false\n , \n{B},true\n\n\n{C},each\n\n",
+    "stray spaces": f" sentence , answer \n  {A} , false\n{B}\xa0,\xa0true \n {C}, each\n",
+    "all quoted": f'"sentence","answer"\n"{A}","false"\n "{B}" , "true"\n"{C}","each"\n',
+    "digits": f"{A},0\n{B},1\n{C},each\n",
+    "decimal digits": f"{A};0,0\n{B};1,00\n{C};each\n",
+    "marks in a column": f"{A},-F-\n{B},-V-\n{C},each\n",
+    "answer first": f"answer,sentence\nno,{A}\nyes,{B}\neach,{C}\n",
+    "answer first, no header": f"F;{A}\nV;{B}\nchacun;{C}\n",
+    "margin": f",,\n,sentence,answer\n,{A},false\n,{B},true\n,{C},each\n",
+    "more columns": f"N°;Thème;Phrase;Réponse;Vu\n1;a;{A};F;oui\n2;b;{B};V;\n3;c;{C};toi;non\n",
+    "numbered digits": f"1,{A},0\n2,{B},1\n3,{C},each\n",
+    "longer comment": f"{A},F,Only dogs do that as all know\n{B},V,It is in the south of France\n"
+    f"{C},each,Step-brothers count as well here\n",
+    "category": f"Les bêtes;{A};F\nLes bêtes;{B};V\nLes bêtes;{C};chacun\n",
+    "only the answers named": f"Devinette,Réponse\n{BODY}",
+    "only the sentences named": f"Phrase,Alors\n{BODY}",
+    "two files joined": f"sentence,answer\n{A},F\n\ufeffsentence,answer\n{B},T\n{C},each\n",
+    "numbered blank rows": f"n,sentence,answer\n1,{A},F\n2,{B},T\n3,{C},each\n4,,\n",
+    "comment": f"sentence,answer\n# about animals\n{BODY}",
+    "one odd delimiter": f"{A},false\n{B};true\n{C},each\n",
+    "marks at the end": f"{A} -F-\n{B} -V-\n{C} -chacun-\n",
+    "marks at the start": f"-F- {A}\n-V- {B}\n-each- {C}\n",
+    "marks with long dashes": f"{A} – F –\n{B}–V–\n{C} -toi-\n",
+    "marks under a header": f"Phrases\n{A} -F-\n{B} -V-\n{C} -toi-\n",
+    "marks or answers": f"sentence,answer\n{A} -F-,\n{B} -V-,true\n{C},each\n",
+    "marks beside numbers": f"1;{A} -F-\n2;{B} -V-\n3;{C} -toi-\n",
+    "typed": f"1. {A} (faux)\n2. {B} : vrai\n3. {C} - chacun\n",
+    "typed after the stop": f"{A} Faux\n{B} Vrai\n{C} Chacun\n",
+    "line break in a cell": f'"Un chat\nsait aboyer.",F\n{B},V\n{C},each\n',
+}
+
+
+@pytest.mark.parametrize("content", SAME_AS_CLEAN.values(), ids=SAME_AS_CLEAN)
+def test_an_ordinary_file_reads_like_a_clean_one(content):
+    assert items_of(content) == CLEAN
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Like dogs, cats purr.",
+        "No, cats purr, and bark.",
+        "Over 1,000 cats purr.",
+        '"Hamlet" is a play.',
+        'A 12" ruler is long.',
+        "Cats purr; dogs, never.",
+    ],
+)
+@pytest.mark.parametrize(
+    "form",
+    [
+        "sentence,answer\n{},true",
+        "{},true",
+        "{}, true",
+        "{};true",
+        "answer,sentence\ntrue,{}",
+        "n,sentence,answer\n1,{},true",
+        "{} -V-",
+        "-V- {}",
+    ],
+)
+def test_a_typed_sentence_keeps_its_punctuation(form, text):
+    assert items_of(form.format(text)) == [(text, True)]
+
+
+def test_commas_in_only_some_rows():
+    content = "Cats purr,true\nLike cats, dogs purr,false\nRed,white and blue are colours,true\n"
+    assert [text for text, _ in items_of(content)] == [
+        "Cats purr",
+        "Like cats, dogs purr",
+        "Red,white and blue are colours",
+    ]
+    assert "part of the sentence (lines 2, 3)" in notes_of(content)
+
+
+def test_a_decimal_comma_is_not_an_answer():
+    assert items_of("1,5 km font 1500 m;vrai\n0,5 vaut 1;faux\n") == [
+        ("1,5 km font 1500 m", True),
+        ("0,5 vaut 1", False),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "line", "cause"),
+    [
+        (f"sentence,answer\n{A},false\n{B},maybe\n", 3, '"maybe" is not an answer'),
+        (f"{A},maybe\n{B},true\n", 1, '"maybe" is not an answer'),
+        (f"{A},false\n{B},true?\n", 2, '"true?" is not an answer'),
+        (f"{A},0\n{B},2\n{C},1\n", 2, '"2" is not an answer'),
+        (f"sentence,answer\n{A},false\n\n{B},\n", 4, "has no answer"),
+        (f"{A}\n{B},true\n{C},each\n", 1, "has no answer"),
+        (f"{A} -F-\n{B}\n", 2, "has no answer"),
+        (f"sentence\n{A}\n", 2, "has no answer"),
+        (f"{A}\n{B}\n", 1, "look like sentences, but have no answers"),
+        (f"{A},maybe\n{B},perhaps\n", 1, "look like sentences, but have no answers"),
+        ("sentence,answer\n,true\n", 2, "the sentence is missing"),
+        (f"{A} -V-,false\n{B},true\n{C},each\n", 1, "contradicts"),
+        (f"{A},true,false\n{B},false,false\n", 1, "two columns could hold the answers"),
+        (f"sentence,answer,solution\n{A},F,V\n", 1, "two columns could hold the answers"),
+        (f"{A};{C};F\n{B};{A};V\n", 1, "two columns could hold the sentences"),
+        (f"sentence,answer\n{A},true,false\n", 2, "put it in quotes"),
+        (f"sentence,answer,seen\n{A},maybe,yes\n", 2, '"maybe" is not an answer'),
+        ("sentence,topic,answer\nLike dogs, cats purr,pets,true\n", 2, "put it in quotes"),
+        ("answer,sentence,note\ntrue,Like dogs, cats purr,easy\n", 2, "put it in quotes"),
+        ("answer,sentence,note\ntrue,Like dogs, cats purr\n", 2, "put it in quotes"),
+        (f'sentence,answer\n"{A},false\n{B}",true\n', 2, "is not closed"),
+        (f'sentence,answer\n"{A},false\n{B},true\n', 2, "is not closed"),
+        (f'sep=,\n"Two\nlines",true\n{A},so-so\n', 4, "is not an answer"),
+        (f"sentence,answer\n{'a' * 501},true\n", 2, "may have 500 characters"),
+        ("sentence,answer\n#REF!,true\n", 2, "spreadsheet error"),
+    ],
+)
+def test_an_ambiguous_file_is_refused_with_its_line(content, line, cause):
+    message = refusal_of(content)
+    assert f"line {line}: " in message
+    assert cause in message
+
+
+@pytest.mark.parametrize(
+    ("case", "note"),
+    [
+        ("title", 'Left out as a title: "Our quiz, by Ana" (line 1)'),
+        ("title and no header", '"Saved on Monday." (line 2)'),
+        ("more columns", "other columns (lines 2, 3, 4)"),
+        ("two files joined", "repeat of the header (line 3)"),
+        ("numbered blank rows", "only a number (line 5)"),
+        ("comment", "a comment (line 2)"),
+        ("clean", "3 sentences at the end; 1 more would fill a card"),
+    ],
+)
+def test_what_is_left_out_is_told(case, note):
+    assert note in notes_of(SAME_AS_CLEAN[case])
+
+
+def test_a_header_alone_is_no_deck():
+    assert "no sentences or words" in refusal_of("sentence,answer\n")
+
+
+_TEXTS = st.text("abé1 ,;|\"'", min_size=1, max_size=20).map(lambda t: " ".join(f"A{t}z".split()))
+
+
+@given(
+    rows=st.lists(st.tuples(_TEXTS, st.sampled_from([True, False, "table", "each"])), min_size=1),
+    delimiter=st.sampled_from(",;\t"),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+)
+def test_whatever_the_csv_module_writes_is_read_back(rows, delimiter, quoting):
+    file = io.StringIO()
+    csv.writer(file, delimiter=delimiter, quoting=quoting).writerows(
+        [("sentence", "answer"), *rows]
+    )
+    assert items_of(file.getvalue()) == rows

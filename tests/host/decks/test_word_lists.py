@@ -1,0 +1,86 @@
+import pytest
+
+from tests.host.decks.reading import deck_of, items_of, notes_of, refusal_of
+
+CLEAN = ["éléphant", "table", "pomme de terre", "Père Noël"]
+BODY = "\n".join(CLEAN) + "\n"
+
+SAME_AS_CLEAN = {
+    "clean": BODY,
+    "header": f"Mots\n{BODY}",
+    "title and header": f"Vacances 2030\n\nword\n{BODY}",
+    "title": f"Nos mots pour Noël\n\n{BODY}",
+    "title with a colon": f"Vacances :\n{BODY}",
+    "comment": f"# pour Léa\n{BODY}",
+    "empty rows": BODY.replace("\n", "\n\n"),
+    "trailing delimiters": BODY.replace("\n", ";;\r\n"),
+    "quoted": "".join(f'"{word}"\n' for word in CLEAN),
+    "bullets": "".join(f"- {word}\n" for word in CLEAN),
+    "numbered": "".join(f"{n}. {word}\n" for n, word in enumerate(CLEAN, 1)),
+    "number column": "".join(f"{n},{word}\n" for n, word in enumerate(CLEAN, 1)),
+    "label column": "".join(f"{word};facile\n" for word in CLEAN),
+    "named column": "thème,mot\n" + "".join(f"t{n},{word}\n" for n, word in enumerate(CLEAN)),
+    "two colours": "Bleu;Jaune\néléphant;table\npomme de terre;Père Noël\n",
+    "two columns": "éléphant\ttable\npomme de terre\tPère Noël\n",
+    "one line": ", ".join(CLEAN),
+}
+
+
+@pytest.mark.parametrize("name", ["words.txt", "words.csv"])
+@pytest.mark.parametrize("content", SAME_AS_CLEAN.values(), ids=SAME_AS_CLEAN)
+def test_an_ordinary_list_reads_like_a_clean_one(content, name):
+    assert items_of(content, name) == CLEAN
+
+
+@pytest.mark.parametrize(
+    "odd",
+    [
+        "blue",
+        "answer",
+        "no",
+        "1984",
+        "Louis V",
+        "Rocky (V)",
+        "rock, paper, scissors",
+        "Ni oui, ni non",
+        "Doctor No",
+        "#hashtag",
+        "[brackets]",
+        "=1+1",
+        "<b>bold</b>",
+    ],
+)
+@pytest.mark.parametrize("position", [0, 1, 4])
+def test_a_word_that_looks_like_something_else_is_a_word(odd, position):
+    words = [*CLEAN[:position], odd, *CLEAN[position:]]
+    assert items_of("\n".join(words), "words.txt") == words
+
+
+@pytest.mark.parametrize("odd", ["word", "mot", "question", "phrase"])
+def test_a_header_name_down_the_list_is_a_word(odd):
+    assert items_of(f"cat\n{odd}\ndog\n") == ["cat", odd, "dog"]
+    assert items_of(f"ice cream\n\n{BODY}{odd}\n") == ["ice cream", *CLEAN, odd]
+
+
+def test_a_header_makes_words_of_anything():
+    words = ["Paris, France", "Ready, steady, go.", "Who are you?", "Maybe so, no"]
+    assert items_of("\n".join(["word", *words])) == words
+
+
+def test_a_comma_in_a_word_beside_other_columns():
+    assert items_of("word,topic\nrock, paper,games\ncat,pets\n") == ["rock, paper", "cat"]
+    assert "line 2: 3 cells under a header of 2" in refusal_of("word,topic\nrock,paper,games\n")
+
+
+def test_guesses_are_told():
+    assert "All of 2 columns" in notes_of(SAME_AS_CLEAN["two columns"])
+    assert "other columns (lines 1, 2, 3, 4)" in notes_of(SAME_AS_CLEAN["label column"])
+    assert '"Nos mots pour Noël" (line 1)' in notes_of(SAME_AS_CLEAN["title"])
+    assert "if it is a title" in notes_of(f"Vacances 2030\n\n{BODY}")
+    assert "despite a comma, semicolon or tab (line 5)" in notes_of(f"{BODY}cat,dog\n")
+    assert deck_of(BODY).notes == ()
+
+
+def test_a_long_word_is_refused():
+    assert items_of("a" * 100) == ["a" * 100]
+    assert "line 2: a word may have 100 characters" in refusal_of("cat\n" + "a" * 101)
