@@ -1,0 +1,1 @@
+"""The source of the kit's drawings and tables. `make board` writes them."""

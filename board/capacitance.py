@@ -1,0 +1,36 @@
+"""Estimates of a pad's capacitance, from the disc's dimensions. None has been measured."""
+
+from board.kits import TOP_FOAM_MM
+from slaptarget.kit.disc import PAD_DEPTH_MM, PAD_WIDTH_MM, Disc
+
+PAD_CM2 = PAD_WIDTH_MM * PAD_DEPTH_MM / 100
+BOARD_PF = 11.0  # 2 for the pin, 3 for the board's track, 6 for a jumper and breadboard rows
+BETWEEN_PADS_PF = 3.0  # mostly between their wires
+
+_AIR_PF_A_MM = 0.008854
+_FOAM_PERMITTIVITY = 1.3
+_STRIP_EDGE_PF_A_MM = 0.015
+_WIRE_PF_A_MM = 0.015  # a thin wire, centimetres from the sheet and from other wires
+
+
+def sheet_pf(foam_mm: float = TOP_FOAM_MM) -> float:
+    """Parallel plates, with the field spreading a foam's thickness beyond each edge."""
+    area_mm2 = (PAD_WIDTH_MM + 2 * foam_mm) * (PAD_DEPTH_MM + 2 * foam_mm)
+    return _AIR_PF_A_MM * _FOAM_PERMITTIVITY * area_mm2 / foam_mm
+
+
+def strips_pf() -> float:
+    return 2 * PAD_DEPTH_MM * _STRIP_EDGE_PF_A_MM
+
+
+def wire_pf(disc: Disc) -> float:
+    return disc.wire_mm * _WIRE_PF_A_MM
+
+
+def idle_pf(disc: Disc, foam_mm: float = TOP_FOAM_MM) -> float:
+    return BOARD_PF + wire_pf(disc) + sheet_pf(foam_mm) + strips_pf()
+
+
+def hand_pf(area_cm2: float, air_mm: float) -> float:
+    """A flat hand over a cover that is worth `air_mm` of air."""
+    return _AIR_PF_A_MM * 100 * min(area_cm2, PAD_CM2) / air_mm

@@ -1,0 +1,99 @@
+"""The circuit diagram of either kit."""
+
+import re
+
+import schemdraw
+from schemdraw import elements
+from schemdraw.segments import SegmentText
+
+from board.kits import PULL_UP_OHMS, SERIES_OHMS, Kit, ohms
+from slaptarget.kit.disc import short_name
+
+_HALF_WIDTH = 2.6
+_PULL_UP_RISE = 0.95
+
+
+def schematic(kit: Kit) -> str:
+    """A row a seat, with its left pad on the left."""
+    has_resistors = kit.scanner == "charge"
+    row_height = 2.6 if has_resistors else 1.3
+    drawing = schemdraw.Drawing(canvas="svg", show=False)
+    drawing.config(fontsize=12, lw=1.4, font="sans-serif", margin=0.6)
+    bottom = -(kit.seats - 1) * row_height - 1.4
+    _add_board(drawing, kit, bottom, has_resistors)
+    for pad, gpio in enumerate(kit.gpios):
+        side, y = (1 if pad % 2 else -1), -(pad // 2) * row_height
+        _add_text(drawing, (side * (_HALF_WIDTH - 0.8), y), f"pin {gpio}")
+        end_x = _HALF_WIDTH + (4.4 if has_resistors else 2)
+        if has_resistors:
+            _add_resistors(drawing, side, y, end_x)
+        else:
+            drawing.add(elements.Line().endpoints((side * _HALF_WIDTH, y), (side * end_x, y)))
+        _add_plate(drawing, (side * (end_x + 0.9), y), 0.9, f"pad {short_name(pad)}")
+    return _rounded(_on_white(drawing.get_imagedata("svg").decode()))
+
+
+def _add_board(drawing: schemdraw.Drawing, kit: Kit, bottom: float, has_supply: bool) -> None:
+    top = 2.7 if has_supply else 2
+    drawing.add(elements.Rect((-_HALF_WIDTH, bottom), (_HALF_WIDTH, top)).at((0, 0)).right())
+    _add_text(drawing, (0, 1.5), kit.board)
+    _add_text(drawing, (0, 0.95), "powered by USB")
+    if has_supply:
+        _add_text(drawing, (0, top - 0.35), "3V3")
+        drawing.add(elements.Line().endpoints((0, top), (0, top + 0.6)).dot(open=True))
+        _add_text(drawing, (0, top + 1), "3V3")
+    _add_text(drawing, (0, bottom + 0.4), "GND")
+    y = bottom - 1
+    drawing.add(elements.Line().endpoints((0, bottom), (0, y)).dot())
+    drawing.add(elements.Ground().at((0, y)))
+    drawing.add(elements.Line().endpoints((-1.5, y), (1.5, y)))
+    _add_plate(drawing, (-3.2, y), 1.7, "ground sheet")
+    _add_plate(drawing, (3.2, y), 1.7, "ground strips")
+
+
+def _add_resistors(drawing: schemdraw.Drawing, side: int, y: float, end_x: float) -> None:
+    def at(x: float, rise: float = 0) -> tuple[float, float]:
+        return side * (_HALF_WIDTH + x), y + rise
+
+    drawing.add(elements.Line().endpoints(at(0), at(0.7)).dot())
+    drawing.add(elements.Line().endpoints(at(0.7), at(0.7, _PULL_UP_RISE)))
+    drawing.add(_resistor().endpoints(at(0.7, _PULL_UP_RISE), at(3, _PULL_UP_RISE)))
+    _add_text(drawing, at(1.85, _PULL_UP_RISE + 0.5), ohms(PULL_UP_OHMS))
+    drawing.add(elements.Dot(open=True).at(at(3, _PULL_UP_RISE)))
+    _add_text(drawing, at(3.6, _PULL_UP_RISE), "3V3")
+    drawing.add(_resistor().endpoints(at(0.7), at(3)))
+    _add_text(drawing, at(1.85, -0.5), ohms(SERIES_OHMS))
+    drawing.add(elements.Line().endpoints(at(3), (side * end_x, y)))
+
+
+def _resistor() -> elements.Element2Term:
+    return elements.ResistorIEC()  # type: ignore[no-untyped-call]
+
+
+def _add_plate(
+    drawing: schemdraw.Drawing, centre: tuple[float, float], half_width: float, name: str
+) -> None:
+    plate = elements.Rect((-half_width, -0.4), (half_width, 0.4), fill="#fed7aa")
+    drawing.add(plate.at(centre).right())
+    _add_text(drawing, centre, name)
+
+
+def _add_text(drawing: schemdraw.Drawing, centre: tuple[float, float], text: str) -> None:
+    """Placed by its baseline, the one alignment that every SVG viewer agrees on."""
+    label = elements.Element().at(centre).right()
+    label.segments.append(SegmentText((0, -0.12), text, align=("center", "base")))
+    drawing.add(label)
+
+
+def _on_white(svg: str) -> str:
+    """Stays readable on a dark page."""
+    root = r'<svg [^>]*viewBox="(\S+) (\S+) (\S+) (\S+)"[^>]*>'
+    background = r'\g<0><rect x="\1" y="\2" width="\3" height="\4" fill="white"/>'
+    return re.sub(root, background, svg)
+
+
+def _rounded(svg: str) -> str:
+    """The last digits of a sine differ between machines, and would show as a changed file."""
+    long_number = re.compile(r"-?\d+\.\d{3,}(?:e-\d+)?|-0\.0\b")
+    svg = long_number.sub(lambda number: f"{round(float(number[0]), 2) + 0.0:g}", svg)
+    return re.sub(r"(/>|</text>)(?=<)", "\\1\n", svg) + "\n"

@@ -1,0 +1,185 @@
+"""The wiring pictures: what the builder sees, hole by hole and pin by pin."""
+
+from board import breadboard
+from board.breadboard import Channel, Hole
+from board.kits import FULL, PULL_UP_OHMS, SERIES_OHMS, SMALL, Kit, ohms
+from board.svg import COPPER, INK, XY, Picture
+from slaptarget.kit.disc import short_name
+
+_PITCH = 17
+_LANE = 9  # between wires that run side by side
+_SEAT_COLOURS = (
+    *("#2563eb", "#15803d", "#9333ea", "#c2410c"),
+    *("#0e7490", "#be185d", "#4d7c0f", "#854d0e"),
+)
+_RED = "#dc2626"
+_GREY = "#6b7280"
+_PULL_UP_BODY = "#fde68a"
+_SERIES_BODY = "#bae6fd"
+
+# In pitches from column a. The centre channel is three pitches wide.
+_COLUMNS = dict(zip("+-abcdefghij", (-4, -3, 0, 1, 2, 3, 4, 7, 8, 9, 10, 11), strict=True))
+_COLUMN_A_X = 250
+_ROW_1_Y = 110
+_LABELS_X = 530
+_NOTES_X = 680
+
+
+def full_kit() -> str:
+    picture = Picture(f"Full kit: {FULL.board} on a breadboard", 900, 1210)
+    picture.text((20, 52), "Unplug the USB cable first. Wires join only at a dot.")
+    _draw_breadboard(picture)
+    first_pin = _xy(Hole(breadboard.LEFT_HEADER_COLUMN, breadboard.FIRST_BOARD_ROW))
+    _draw_board(picture, FULL, first_pin, pitches_apart=9)
+    for channel in breadboard.channels():
+        _draw_link(picture, channel)
+        _draw_parts(picture, channel)
+    _wire(picture, _RED, _xy(breadboard.SUPPLY), _xy(Hole("+", breadboard.SUPPLY.row)))
+    for name, hole in breadboard.GROUNDS.items():
+        _draw_lead(picture, _xy(hole), _LABELS_X, INK, f"{name}: {hole}")
+    _draw_notes(picture)
+    return picture.svg()
+
+
+def small_kit() -> str:
+    picture = Picture(f"Small kit: {SMALL.board}, with no other parts", 720, 530)
+    picture.text((20, 52), "Seen from the side with the metal can. Unplug the USB cable first.")
+    left_x, top_y, pitches_apart = 275, 135, 10
+    _draw_board(picture, SMALL, (left_x, top_y), pitches_apart)
+
+    def lead(is_left: bool, index: int) -> tuple[XY, float]:
+        x = left_x if is_left else left_x + pitches_apart * _PITCH
+        return (x, top_y + index * _PITCH), x + (-90 if is_left else 90)
+
+    for pad, gpio in enumerate(SMALL.gpios):
+        _draw_lead(picture, *lead(*SMALL.position(pad)), _colour(pad), _pad_label(pad, gpio))
+    _draw_lead(picture, *lead(True, SMALL.left_header.index("GND")), INK, "ground sheet")
+    _draw_lead(picture, *lead(False, SMALL.right_header.index("GND")), INK, "ground strips")
+    picture.text(
+        (20, 508), "Other ESP32 boards order their pins differently: go by the printed numbers."
+    )
+    return picture.svg()
+
+
+def _xy(hole: Hole) -> XY:
+    return _COLUMN_A_X + _COLUMNS[hole.column] * _PITCH, _ROW_1_Y + (hole.row - 1) * _PITCH
+
+
+def _colour(pad: int) -> str:
+    return _SEAT_COLOURS[pad // 2]
+
+
+def _pad_label(pad: int, gpio: int) -> str:
+    return f"pad {short_name(pad)}, pin {gpio}"
+
+
+def _draw_breadboard(picture: Picture) -> None:
+    (left, top), (right, bottom) = _xy(Hole("+", 1)), _xy(Hole("j", breadboard.ROWS))
+    picture.box((left - 18, top - 32), right - left + 62, bottom - top + 48, "#f5f5f4", _GREY, 6)
+    picture.box((_xy(Hole("e", 1))[0] + 20, top - 32), 11, bottom - top + 48, "#e7e5e4")
+    picture.line((left - 9, top - 6), (left - 9, bottom + 6), colour=_RED, width=1.5)
+    for column in _COLUMNS:
+        picture.text((_xy(Hole(column, 1))[0], top - 19), column, anchor="middle", bold=True)
+        holes = _xy(Hole(column, 1))[0]
+        dashes = f"4 {_PITCH - 4}"
+        picture.line(
+            (holes, top - 2), (holes, bottom + 2), colour="#c4c0bc", width=4, dashes=dashes
+        )
+    used = {channel.wire.row for channel in breadboard.channels()}
+    for row in sorted(used | {breadboard.FIRST_BOARD_ROW}):
+        picture.text((right + 31, _xy(Hole("j", row))[1] - 7), str(row), 11, "middle")
+
+
+def _draw_board(picture: Picture, kit: Kit, first_pin: XY, pitches_apart: int) -> None:
+    left, top = first_pin
+    width, height = pitches_apart * _PITCH, len(kit.left_header) * _PITCH
+    middle = left + width / 2
+    picture.box((left - 8, top - 12), width + 16, height + 12, "#1e293b", radius=4)
+    picture.box((middle - 40, top - 50), 80, 42, "#334155")
+    picture.text((middle, top - 30), "aerial", 11, "middle", "white")
+    picture.box((middle - 40, top - 8), 80, 110, "#cbd5e1", radius=3)
+    picture.text((middle, top + 40), "metal\ncan", 11, "middle")
+    used = {str(gpio) for gpio in kit.gpios}
+    for header, x, inwards in ((kit.left_header, left, 1), (kit.right_header, left + width, -1)):
+        for index, name in enumerate(header):
+            y = top + index * _PITCH
+            picture.dot((x, y), 4, "#facc15")
+            anchor = "start" if inwards > 0 else "end"
+            colour = "white" if name in used else "#94a3b8"
+            picture.text((x + 8 * inwards, y), name, 11, anchor, colour, bold=name in used)
+    for index, socket in enumerate(kit.sockets):
+        x = middle + 46 * (index - (len(kit.sockets) - 1) / 2)
+        picture.box((x - 20, top + height - 22), 40, 30, "#cbd5e1", _GREY, 3)
+        picture.text((x, top + height - 7), socket, 11, "middle", bold=True)
+
+
+def _draw_link(picture: Picture, channel: Channel) -> None:
+    """Out to a lane of its own, and back in along the empty row below the pad's."""
+    pin, end = channel.link
+    same_side = [c.link[0] for c in breadboard.channels() if c.link[0].column == pin.column]
+    lane = sorted(same_side).index(pin)
+    (pin_x, pin_y), (end_x, end_y) = _xy(pin), _xy(end)
+    lane_x = pin_x - 96 - lane * _LANE if pin.column == "a" else pin_x + 11 + lane * 7
+    below = end_y + _PITCH
+    route = ((pin_x, pin_y), (lane_x, pin_y), (lane_x, below), (end_x, below), (end_x, end_y))
+    _wire(picture, _colour(channel.pad), *route)
+
+
+def _draw_parts(picture: Picture, channel: Channel) -> None:
+    rail = Hole("+", channel.pull_up.row)
+    _draw_resistor(picture, _xy(rail), _xy(channel.pull_up), PULL_UP_OHMS, _PULL_UP_BODY)
+    pin_side, pad_side = channel.series
+    _draw_resistor(picture, _xy(pin_side), _xy(pad_side), SERIES_OHMS, _SERIES_BODY)
+    label = _pad_label(channel.pad, FULL.gpios[channel.pad])
+    _draw_lead(picture, _xy(channel.wire), _LABELS_X, _colour(channel.pad), label)
+
+
+def _draw_resistor(picture: Picture, start: XY, end: XY, value: int, body: str) -> None:
+    _wire(picture, _GREY, start, end)
+    x, y = (start[0] + end[0]) / 2, start[1]
+    picture.box((x - 23, y - 8), 46, 16, body, INK, 6)
+    picture.text((x, y), ohms(value), 11, "middle")
+
+
+def _draw_lead(picture: Picture, start: XY, end_x: float, colour: str, label: str) -> None:
+    """A wire that leaves for the disc, and ends on copper."""
+    x, y = start
+    outwards = 1 if end_x > x else -1
+    picture.line(start, (end_x, y), colour=colour, width=2.5)
+    picture.dot(start, 3.5, colour)
+    picture.box((end_x - 6, y - 6), 12, 12, COPPER)
+    anchor = "start" if outwards > 0 else "end"
+    picture.text((end_x + 12 * outwards, y), label, anchor=anchor, colour=colour, bold=True)
+
+
+def _wire(picture: Picture, colour: str, *points: XY) -> None:
+    picture.line(*points, colour=colour, width=2.5)
+    picture.dot(points[0], 3.5, colour)
+    picture.dot(points[-1], 3.5, colour)
+
+
+def _draw_notes(picture: Picture) -> None:
+    first_row, left, right = (
+        breadboard.FIRST_BOARD_ROW,
+        breadboard.LEFT_HEADER_COLUMN,
+        breadboard.RIGHT_HEADER_COLUMN,
+    )
+    each_row = (
+        "Each pad's row has four things:\n\n"
+        f"{ohms(PULL_UP_OHMS)} from the + rail to a\n"
+        "a jumper from the pad's pin to c\n"
+        f"{ohms(SERIES_OHMS)} from e to g\n"
+        "the pad's wire in j\n\n"
+        "Resistors go in either way round."
+    )
+    board = (
+        f"The board's pins go in columns {left} and {right},\n"
+        f"rows {first_row} to {breadboard.ROWS}.\n\n"
+        f"The red jumper joins {breadboard.SUPPLY} (3V3) to the + rail.\n"
+        "Never use the 5V pin.\n\n"
+        "If the rail's red line has a gap halfway,\n"
+        "bridge the gap with another jumper.\n\n"
+        "The cable goes in the socket marked UART."
+    )
+    picture.text((_NOTES_X, _xy(Hole("j", 5))[1]), each_row)
+    picture.text((_LABELS_X - 6, _xy(Hole("j", first_row + 1))[1]), board, 14)

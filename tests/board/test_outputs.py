@@ -1,0 +1,108 @@
+import re
+from xml.etree import ElementTree
+
+import pytest
+
+from board import breadboard, outputs
+from board.kits import FULL, SMALL
+from slap_firmware import pins
+from slaptarget.kit.disc import short_name
+from tests.support.tools import program
+
+KITS = [("full", pins.S3_CHARGE), ("small", pins.ESP32_TOUCH)]
+NUMBER = r"\d+(?:\.\d+)?"
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+def labels(drawing):
+    """Each text of a committed drawing, with its position."""
+    root = ElementTree.parse(outputs.FOLDER / "drawings" / f"{drawing}.svg")
+    return [
+        ("".join(text.itertext()), float(text.get("x")), float(text.get("y")))
+        for text in root.iter(f"{SVG}text")
+    ]
+
+
+def test_the_committed_drawings_and_tables_are_current():
+    for path, text in (outputs.drawings() | outputs.guide()).items():
+        assert path.read_text(encoding="utf-8") == text, f"{path.name} is stale: run `make board`"
+
+
+def test_the_committed_model_figures_are_current():
+    [(path, fresh)] = outputs.model_page(program("ngspice")).items()
+    committed = path.read_text(encoding="utf-8")
+    assert re.sub(NUMBER, "", committed) == re.sub(NUMBER, "", fresh), "run `make board`"
+    for old, new in zip(re.findall(NUMBER, committed), re.findall(NUMBER, fresh), strict=True):
+        last_digit = 10 ** -len(old.partition(".")[2])  # another ngspice may round the other way
+        assert abs(float(old) - float(new)) < 1.5 * last_digit, "run `make board`"
+
+
+@pytest.mark.parametrize("kit", [FULL, SMALL], ids=["full", "small"])
+def test_every_pin_is_on_a_header_once(kit):
+    names = kit.left_header + kit.right_header
+    assert [names.count(str(gpio)) for gpio in kit.gpios] == [1] * len(kit.gpios)
+    assert len(kit.left_header) == len(kit.right_header)
+
+
+@pytest.mark.parametrize(("kit", "gpios"), KITS)
+def test_the_schematic_joins_each_pad_to_the_firmwares_pin(kit, gpios):
+    texts = labels(f"schematic-{kit}")
+    pin_at = {(x < 0, y): text for text, x, y in texts if text.startswith("pin ")}
+    drawn = {text: pin_at[x < 0, y] for text, x, y in texts if text.startswith("pad ")}
+    assert drawn == {f"pad {short_name(pad)}": f"pin {gpio}" for pad, gpio in enumerate(gpios)}
+
+
+@pytest.mark.parametrize(("kit", "gpios"), KITS)
+def test_the_wiring_picture_names_the_firmwares_pins(kit, gpios):
+    drawn = {text for text, _, _ in labels(f"wiring-{kit}") if text.startswith("pad ")}
+    assert drawn == {f"pad {short_name(pad)}, pin {gpio}" for pad, gpio in enumerate(gpios)}
+
+
+def test_the_small_kits_wires_start_at_their_pins():
+    texts = labels("wiring-small")
+    for pad, gpio in enumerate(pins.ESP32_TOUCH):
+        [(x, y)] = [(x, y) for text, x, y in texts if text.startswith(f"pad {short_name(pad)}")]
+        _, nearest = min((abs(x1 - x), text) for text, x1, y1 in texts if 0 < abs(y1 - y) < 2)
+        assert nearest == str(gpio)
+
+
+def joined_to(hole):
+    """The breadboard's metal strip behind a hole."""
+    return hole.column <= "e", hole.row
+
+
+def board_pins():
+    headers = (
+        (breadboard.LEFT_HEADER_COLUMN, FULL.left_header),
+        (breadboard.RIGHT_HEADER_COLUMN, FULL.right_header),
+    )
+    return {
+        joined_to(breadboard.Hole(column, row)): name
+        for column, header in headers
+        for row, name in enumerate(header, breadboard.FIRST_BOARD_ROW)
+    }
+
+
+def test_the_breadboard_makes_the_schematics_circuit():
+    pin_on = board_pins()
+    assert pin_on[joined_to(breadboard.SUPPLY)] == "3V3"
+    assert {pin_on[joined_to(hole)] for hole in breadboard.GROUNDS.values()} == {"G"}
+    strips = list(pin_on)
+    for channel, gpio in zip(breadboard.channels(), pins.S3_CHARGE, strict=True):
+        assert pin_on[joined_to(channel.link[0])] == str(gpio)
+        pin_side = {channel.link[1], channel.pull_up, channel.series[0]}
+        pad_side = {channel.series[1], channel.wire}
+        assert (len(pin_side), len(pad_side)) == (3, 2)  # one leg a hole
+        for holes in (pin_side, pad_side):
+            [strip] = {joined_to(hole) for hole in holes}
+            strips.append(strip)
+    assert len(set(strips)) == len(strips)  # nothing else is joined
+
+
+def test_the_guide_names_the_holes_that_the_picture_uses():
+    prose = re.sub(
+        r"<!-- make.*?end -->", "", outputs.guide()[outputs.FOLDER / "README.md"], flags=re.S
+    )
+    first_pin = breadboard.Hole(breadboard.LEFT_HEADER_COLUMN, breadboard.SUPPLY.row)
+    holes = {first_pin, breadboard.SUPPLY, breadboard.GROUNDS["ground sheet"]}
+    assert set(re.findall(r"\b[a-j]\d\d\b", prose)) == set(map(str, holes))
