@@ -35,8 +35,10 @@ class Board:
                 stop_timer()  # an earlier scanner's would go on driving the pads
             return ChargeScanner(self.chip, settings.pins)
         block = TouchBlock(settings.pins)
-        if settings.scanner == "touch":
-            scanner = TouchScanner(block)
-            if scanner.self_test_passed:
-                return scanner
-        return StockScanner(block)
+        if settings.scanner == "stock":
+            return StockScanner(block)
+        scanner: Scanner = TouchScanner(block)
+        if not scanner.self_test_passed:
+            scanner = StockScanner(block)
+            scanner.self_test_passed = False  # the host is told about the scanner asked for
+        return scanner

@@ -60,7 +60,7 @@ class Chip:
         self.gpio = Gpio(self.clock, self.pads)
         self.touch = Touch(self.clock, self.pads)
         gpio_address, uart_address = _ADDRESSES.get(self.name, (0, 0))
-        self._blocks = {gpio_address: self.gpio, uart_address: self.uart}
+        self.blocks = {gpio_address: self.gpio, uart_address: self.uart}
 
     def install(self, real_viper=False):
         """What a soft reset does: the modules start afresh, and the registers stay."""
@@ -120,12 +120,17 @@ class Chip:
         plain = {"__name__": module.__name__}
         exec(head + "".join(functions), plain)
         for name in names:
-            setattr(module, name, self._on_model(plain[name]))
+            setattr(module, name, _OnModel(self, plain[name]))
 
-    def _on_model(self, function):
-        def call(address, first, second=None, third=None):  # *arguments would allocate
-            if second is None:
-                return function(self._blocks[address], first)
-            return function(self._blocks[address], first, second, third)
 
-        return call
+class _OnModel:
+    """Swaps a function's address for the model. Not a closure, whose calls would allocate."""
+
+    def __init__(self, chip, function):
+        self._chip = chip
+        self._function = function
+
+    def __call__(self, address, first, second=None, third=None):
+        if second is None:
+            return self._function(self._chip.blocks[address], first)
+        return self._function(self._chip.blocks[address], first, second, third)

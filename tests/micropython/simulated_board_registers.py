@@ -21,7 +21,6 @@ class Gpio:
         self._rises_ns = [0] * 64
         self._levels = [0, 0]
         self._next_rise_ns = 0
-        self._released_ns = 0
 
     def configure(self, gpio):
         if gpio not in self._gpios:
@@ -122,6 +121,7 @@ class Touch:
         self._started_ns = self._ends_ns = -1
         self._timer_ns = 0
         self.measurements = 0
+        self.widest = 0  # the largest address or value read
         self.clock_khz = 8500
         self.stale_done_ns = 300_000  # how long DONE outlives the start of the next measurement
         self.ignores_trigger = False
@@ -147,6 +147,11 @@ class Touch:
     def __getitem__(self, address):
         self._clock.ns += 2000
         self._catch_up()
+        value = self._read(address)
+        self.widest = max(self.widest, address, value)
+        return value
+
+    def _read(self, address):
         if _OUT1 <= address < _OUT1 + 20 and address % 4 == 0:
             slot = (address - _OUT1) // 2
             return self._readings[slot] << 16 | self._readings[slot + 1]
