@@ -1,0 +1,59 @@
+"""Runs mpremote or esptool, line by line, and gives up on one that has hung."""
+
+import os
+import queue
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterable
+
+_PLAIN_OUTPUT = {"PYTHONIOENCODING": "utf-8", "NO_COLOR": "1", "COLUMNS": "500"}
+
+
+class ToolFailed(Exception):
+    def __init__(self, lines: list[str]) -> None:
+        """The message is the tool's last line that reports an error, or else its last."""
+        errors = [line for line in lines if "error" in line.lower()]
+        super().__init__((errors or lines or ["it printed nothing"])[-1][:200])
+
+
+def run(
+    module: str,
+    arguments: list[str],
+    silence_s: float,
+    on_line: Callable[[str], None] = lambda line: None,
+) -> list[str]:
+    """Returns the lines printed. Raises `ToolFailed`, also after `silence_s` without one."""
+    with subprocess.Popen(
+        [sys.executable, "-P", "-u", "-m", module, *arguments],  # -P: not a namesake in this folder
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        env=os.environ | _PLAIN_OUTPUT,
+        encoding="utf-8",
+        errors="replace",
+    ) as process:
+        arrivals: queue.Queue[str | None] = queue.Queue()
+        threading.Thread(target=_forward, args=(process.stdout, arrivals), daemon=True).start()
+        lines = []
+        try:
+            while (line := arrivals.get(timeout=silence_s)) is not None:
+                lines.append(line)
+                on_line(line)
+            if process.wait() != 0:
+                raise ToolFailed(lines)
+        except queue.Empty:
+            raise ToolFailed(["the board stopped answering"]) from None
+        finally:
+            process.kill()
+    return lines
+
+
+def _forward(output: Iterable[str], arrivals: queue.Queue[str | None]) -> None:
+    try:
+        for line in output:
+            if line.strip():
+                arrivals.put(line.strip())
+    except ValueError:
+        pass  # the pipe was closed under us, after a hang
+    arrivals.put(None)
