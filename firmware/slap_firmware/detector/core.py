@@ -1,8 +1,4 @@
-"""The detector's face: takes each scan, and hands out events a fixed delay after they happen.
-
-The delay is what puts events in order. Every event is found within it, or is stamped as if it
-had been, so the watermark is simply the clock minus the delay, and no pad can hold it up.
-"""
+"""The detector's face: takes each scan, keeps the clock, and shares out the work."""
 
 from array import array
 
@@ -22,8 +18,7 @@ _START_UP_SCANS = const(10)
 _PERIOD_INTERVALS = const(7)
 _SHORTEST_INTERVAL_US = const(120)  # faster scans are thinned, so that the history spans 15 ms
 _LONGEST_PERIOD_US = const(1_000_000)
-_DELAY_US = const(8000)
-_DELAY_SCANS = const(4)  # at slow scans, the delay is this many of them
+_DELAY_US = const(8000)  # plus two scans: enough to find a corner, and to wait for others'
 _TURN_US = const(500)  # the pads take turns to be visited, one for each such interval
 
 # The words that every scan needs, in one array because an attribute costs a look-up.
@@ -133,23 +128,22 @@ class Detector:
         """The standard deviation from scan to scan, in hundredths of a count."""
         return self._resting.noises[pad] * 100 >> 4
 
+    @micropython.viper
     def _attend(self, awake: int) -> int:
-        if not self._delay_us:
+        """The rest of a scan in which something is going on."""
+        delay_us = int(self._delay_us)
+        if not delay_us:
             self._start_up()
             return 0
-        words = self._words
-        slot = words[_SLOT]
-        busy = self._hands.follow(awake, slot, self._promised_us())
+        words = ptr32(self._words)
+        events = self._events
+        previous_us = ptr32(self._times_us)[(words[_SLOT] - 1) & _SLOT_MASK]
+        events.watermark_us = (previous_us - delay_us) & _TICKS_MASK
+        busy = int(self._hands.follow(awake, words[_SLOT]))
         if words[_UNVISITED_US] >= _TURN_US:
             self._visit()
-        words[_BUSY] = busy or not self._events.is_empty()
-        return self._events.ripen(words[_NOW_US], self._delay_us)
-
-    def _promised_us(self) -> int:
-        """The watermark as the caller last saw it, before this scan."""
-        return (
-            self._times_us[(self._words[_SLOT] - 1) & _SLOT_MASK] - self._delay_us
-        ) & _TICKS_MASK
+        words[_BUSY] = busy | int(events.count)
+        return int(events.let_out((words[_NOW_US] - delay_us) & _TICKS_MASK))
 
     def _start_up(self) -> None:
         words = self._words
@@ -166,7 +160,7 @@ class Detector:
         period_us = self._history.median_interval_us(words[_SLOT], _PERIOD_INTERVALS)
         period_us = min(period_us, _LONGEST_PERIOD_US)
         self._period_16ths = period_us << 4
-        self._delay_us = max(_DELAY_US, _DELAY_SCANS * period_us)
+        self._delay_us = _DELAY_US + 2 * period_us
         self._hands.set_period(period_us)
         for pad in range(words[_PAD_COUNT]):
             self._resting.finish_start_up(pad)
@@ -185,7 +179,7 @@ class Detector:
             if pad < words[_PAD_COUNT]:
                 usable = resting.check_health(pad, words[_SLOT], words[_NOW_US])
                 if int(self._hands.held) & (1 << pad):
-                    self._hands.check_hold(pad, words[_NOW_US], self._promised_us())
+                    self._hands.check_hold(pad, words[_NOW_US])
                 elif usable:
                     resting.learn(pad, words[_SLOT])
         self._turn = pad

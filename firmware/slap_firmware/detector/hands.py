@@ -1,8 +1,11 @@
 """Follows each pad that a hand is near, from its approach to its release.
 
-idle --above the wake level--> near --a corner, or a level that stopped rising--> held
-  ^------------below it---------'                                                  |
-  '------------------------low for longer than a bounce----------------------------'
+    idle --above the wake level--> near --a corner, or a level that stops rising--> held
+      ^-----------below it----------'                                                |
+      '-----------------------low for longer than a bounce---------------------------'
+
+The work runs one scan behind the newest, where a spike can be told from a rise.
+Sets of pads are bit masks.
 """
 
 from array import array
@@ -11,7 +14,6 @@ from slap_firmware.detector.corner import Corner
 from slap_firmware.detector.events import Events
 from slap_firmware.detector.history import History
 from slap_firmware.detector.resting import Resting
-from slap_protocol import ticks
 from slap_protocol.portable import const, micropython, ptr16, ptr32
 
 _PADS = const(16)
@@ -19,29 +21,37 @@ _SLOTS = const(128)
 _SLOT_MASK = const(127)
 _TICKS_MASK = const(0x3FFFFFFF)
 
-_GROWTH_US = const(1500)  # the span over which a rise is measured
-_LOOK_AHEAD_US = const(4000)  # from the steepest rise until the curve has shown its plateau
+_GROWTH_US = const(1500)  # the span over which steepness is measured
+_LOOK_AHEAD_US = const(4000)  # from the steepest scan until the curve has shown its plateau
+_STALE_US = const(12_000)  # a steep rise that has not reached the threshold by now never will
+_COARSE_PERIOD_US = const(3500)  # slower scans show no curve
+_SPARSE_PERIOD_US = const(12_000)  # and at these, a slap may show in a single scan
+_EVENT_COST_US = const(250)  # a scan finds one event for each such share of its period
 _STILL_US = const(21_000)  # a cycle of mains hum: a gentle hand has landed if it rose no further
 _GENTLE_UNCERTAINTY_US = const(50_000)
 _BOUNCE_US = const(24_000)  # a hand that is back sooner never left
+_LIFT_US = const(10_000)  # a lifting hand is still felt for about this long
 _LONGEST_HOLD_US = const(180_000_000)  # after that it is an object, and part of the baseline
-_LONGEST_UNCERTAINTY_US = const(1_000_000)
-_CROSSTALK_DIVISOR = const(24)  # of the two strongest pads' rises, added to every threshold
+_CROSSTALK_DIVISOR = const(24)  # of the two highest levels, added to every threshold
 
 # One pad's words.
-_STEEPEST = const(0)  # the largest growth of this approach
-_STEEPEST_SLOT = const(1)
-_STEEPEST_US = const(2)
-_MARK = const(3)  # near: the highest level so far. Held: whether the last level was low
-_MARK_US = const(4)  # near: when that level was reached. Held: when the hand was last felt
-_HIT_US = const(5)
-_WORDS = const(6)
+_LEVEL = const(0)  # counts above the baseline
+_STEEPEST = const(1)  # near: the largest growth so far, or 0 if it has been looked at
+_STEEPEST_SLOT = const(2)
+_STEEPEST_US = const(3)
+_TO_BEAT = const(4)  # near: the level that would show that the hand is still coming
+_ROSE_US = const(5)  # near: when it was last beaten
+_FELT_US = const(6)  # held: when the hand was last felt
+_LOW_SCANS = const(7)  # held: scans since then, up to 2
+_HIT_US = const(8)
+_WORDS = const(9)
 
 
 class Hands:
     def __init__(self, history: History, resting: Resting, events: Events, ceiling: int) -> None:
-        self.held = 0  # one bit a pad
+        self.held = 0
         self._near = 0
+        self._woken = 0  # above the wake level in the scan before the newest
         self._counts = history.counts
         self._times_us = history.times_us
         self._resting = resting
@@ -50,162 +60,203 @@ class Hands:
         self._gains = resting.gains
         self._events = events
         self._corner = Corner(history, ceiling)
+        self._ceiling = ceiling
         self._words = array("i", [0] * (_PADS * _WORDS))
-        self._crosstalk = 0
-        self._growth_slots = 1
-        self._look_ahead_us = _LOOK_AHEAD_US
         self._period_us = 0
-        self._watermark_us = 0
+        self._growth_slots = 1
+        self._look_ahead_us = 0
 
     def set_period(self, period_us: int) -> None:
         self._period_us = period_us
-        self._growth_slots = max(1, _GROWTH_US // period_us)
-        self._look_ahead_us = max(_LOOK_AHEAD_US, period_us * 3 // 2)
+        self._growth_slots = max(1, (_GROWTH_US + (period_us >> 2)) // period_us)
+        if period_us <= _COARSE_PERIOD_US:
+            self._look_ahead_us = max(_LOOK_AHEAD_US - period_us // 2, period_us * 3 // 2)
 
     @micropython.viper
-    def follow(self, awake: int, slot: int, watermark_us: int) -> int:
-        """Takes one scan. `awake` has a bit for each pad above its wake level.
+    def follow(self, awake: int, newest: int) -> int:
+        """Takes one scan, in which `awake` are above their wake level. Nonzero while busy."""
+        slot = (newest - 1) & _SLOT_MASK
+        held = int(self.held)
+        near = (int(self._near) | int(self._woken)) & (0xFFFF ^ held)
+        self._woken = awake
+        crosstalk = self._measure(near | held, slot)
+        due = 0
+        if near:
+            due = int(self._follow_near(near, slot, crosstalk))
+        if held:
+            due |= int(self._follow_held(held, slot, crosstalk))
 
-        No event is stamped before `watermark_us`. Returns the pads that are near or held.
-        """
+        # The pads left over are due again at the next scan, which this keeps on time.
+        budget_us = int(self._period_us)
+        pad = 0
+        while due:
+            if due & 1:
+                if held & (1 << pad):
+                    self._release(pad)
+                else:
+                    self._land(pad, slot)
+                budget_us -= _EVENT_COST_US
+                if budget_us < _EVENT_COST_US:
+                    break
+            due >>= 1
+            pad += 1
+        return awake | near | held
+
+    def check_hold(self, pad: int, now_us: int) -> None:
+        """Lets go of a held pad that has broken, or has been held too long for a hand."""
+        held_us = (now_us - self._words[pad * _WORDS + _HIT_US]) & _TICKS_MASK
+        if (self._resting.healths[pad] or held_us > _LONGEST_HOLD_US) and self._release(pad):
+            self._resting.forget(pad)
+            self._woken &= ~(1 << pad)
+
+    @micropython.viper
+    def _measure(self, pads: int, slot: int) -> int:
+        """Takes spikes out of the history, and notes each level. Returns the crosstalk to allow."""
         counts = ptr16(self._counts)
         words = ptr32(self._words)
         baselines = ptr32(self._baselines)
         thresholds = ptr32(self._thresholds)
-        gains = ptr32(self._gains)
-        near = int(self._near)
-        held = int(self.held)
-        crosstalk = int(self._crosstalk)
-        look_ahead_us = int(self._look_ahead_us)
-        # The work runs one scan behind, where a spike can be told from a rise.
-        before = (slot - 2) & _SLOT_MASK
-        current = (slot - 1) & _SLOT_MASK
-        earlier = (current - int(self._growth_slots)) & _SLOT_MASK
-        now_us = ptr32(self._times_us)[current]
-
-        strongest = 0
+        sparse = int(self._period_us) > _SPARSE_PERIOD_US
+        highest = 0
         second = 0
-        due = -1  # the pad that has waited longest for its event
-        due_age_us = -1
-        pads = awake | near | held
-        pad = -1
+        pad = 0
         while pads:
-            pad += 1
+            if pads & 1:
+                row = pad * _SLOTS
+                count = counts[row + slot]
+                low = counts[row + ((slot - 1) & _SLOT_MASK)]
+                high = counts[row + ((slot + 1) & _SLOT_MASK)]
+                if low > high:
+                    low, high = high, low
+                if count < low:
+                    count = low
+                elif count > high:  # noqa: SIM102 - mirrors the branch above
+                    if not sparse or (count - baselines[pad]) * 5 < thresholds[pad] * 8:
+                        count = high
+                counts[row + slot] = count
+                level = count - baselines[pad]
+                if level < 0:
+                    level = 0
+                words[pad * _WORDS + _LEVEL] = level
+                if level > highest:
+                    second = highest
+                    highest = level
+                elif level > second:
+                    second = level
             pads >>= 1
+            pad += 1
+        return (highest + second) // _CROSSTALK_DIVISOR
+
+    @micropython.viper
+    def _follow_near(self, pads: int, slot: int, crosstalk: int) -> int:
+        """Returns the pads on which a hand seems to have landed."""
+        counts = ptr16(self._counts)
+        words = ptr32(self._words)
+        thresholds = ptr32(self._thresholds)
+        gains = ptr32(self._gains)
+        now_us = ptr32(self._times_us)[slot]
+        look_ahead_us = int(self._look_ahead_us)
+        earlier = (slot - int(self._growth_slots)) & _SLOT_MASK
+        was_near = int(self._near)
+        near = 0
+        due = 0
+        pad = -1
+        while pads >> (pad + 1):
+            pad += 1
             bit = 1 << pad
-            if not (awake | near | held) & bit:
-                continue
-            row = pad * _SLOTS
             at = pad * _WORDS
+            if not pads & bit or words[at + _LEVEL] * 2 <= thresholds[pad]:
+                continue
+            level = words[at + _LEVEL]
+            count = counts[pad * _SLOTS + slot]
+            if not was_near & bit:
+                if look_ahead_us and count >= int(self._ceiling):
+                    continue  # clipped with no approach: a short
+                words[at + _STEEPEST] = 0
+                words[at + _TO_BEAT] = 0
+            near |= bit
 
-            count = counts[row + current]
-            low = counts[row + before]
-            high = counts[row + slot]
-            if low > high:
-                low = high
-                high = counts[row + before]
-            if count < low:
-                count = low
-            elif count > high:
-                count = high
-            counts[row + current] = count
-            level = count - baselines[pad]
-            if level > second:
-                second = level
-                if level > strongest:
-                    second = strongest
-                    strongest = level
-            threshold = thresholds[pad] + (crosstalk * gains[pad] >> 5)
+            growth = count - counts[pad * _SLOTS + earlier]
+            if growth > words[at + _STEEPEST]:
+                words[at + _STEEPEST] = growth
+                words[at + _STEEPEST_SLOT] = slot
+                words[at + _STEEPEST_US] = now_us
+            if level > words[at + _TO_BEAT]:
+                words[at + _TO_BEAT] = level + (level >> 3) + 1
+                words[at + _ROSE_US] = now_us
 
-            age_us = -1
-            if held & bit:
-                if level * 4 > threshold * 3:
-                    words[at + _MARK] = 0
-                    words[at + _MARK_US] = now_us
-                elif words[at + _MARK] == 0:
-                    words[at + _MARK] = 1
-                elif (now_us - words[at + _MARK_US]) & _TICKS_MASK >= _BOUNCE_US:
-                    age_us = 0
-            elif not awake & bit and level * 4 <= thresholds[pad] * 3:
-                near &= 0xFFFF ^ bit
-            else:
-                if not near & bit:
-                    near |= bit
+            waited_us = (now_us - words[at + _STEEPEST_US]) & _TICKS_MASK
+            if level < thresholds[pad] + (crosstalk * gains[pad] >> 5):
+                if waited_us > _STALE_US:
                     words[at + _STEEPEST] = 0
-                    words[at + _MARK] = 0
-                    words[at + _MARK_US] = now_us
-                growth = count - counts[row + earlier]
-                if growth > words[at + _STEEPEST]:
-                    words[at + _STEEPEST] = growth
-                    words[at + _STEEPEST_SLOT] = current
-                    words[at + _STEEPEST_US] = now_us
-                if level > words[at + _MARK]:
-                    words[at + _MARK] = level + (level >> 3) + 1
-                    words[at + _MARK_US] = now_us
-                waited_us = (now_us - words[at + _STEEPEST_US]) & _TICKS_MASK
-                if level < threshold:
-                    if waited_us > 3 * look_ahead_us:
-                        words[at + _STEEPEST] = 0
-                elif words[at + _STEEPEST] and waited_us >= look_ahead_us:
-                    age_us = waited_us
-                elif (now_us - words[at + _MARK_US]) & _TICKS_MASK >= _STILL_US:
-                    if words[at + _STEEPEST] * 4 < level:
-                        words[at + _STEEPEST] = 0
-                        age_us = 0
-            if age_us > due_age_us:
-                due = pad
-                due_age_us = age_us
-
-        self._crosstalk = (strongest + second) // _CROSSTALK_DIVISOR
+            elif words[at + _STEEPEST] > 0 and waited_us >= look_ahead_us:
+                due |= bit
+            elif (now_us - words[at + _ROSE_US]) & _TICKS_MASK >= _STILL_US:
+                words[at + _STEEPEST] = 0
+                due |= bit
         self._near = near
-        if due >= 0:  # only one a scan, to keep the next scan on time
-            self._watermark_us = watermark_us
-            if held & (1 << due):
-                self._release(due, now_us)
-            else:
-                self._land(due, current)
-        return int(self._near) | int(self.held)
+        return due
 
-    def check_hold(self, pad: int, now_us: int, watermark_us: int) -> None:
-        """Lets go of a held pad that has broken, or has been held too long for a hand."""
-        held_us = (now_us - self._words[pad * _WORDS + _HIT_US]) & _TICKS_MASK
-        if self._resting.healths[pad] or held_us > _LONGEST_HOLD_US:
-            self._watermark_us = watermark_us
-            if self._release(pad, now_us):
-                self._resting.forget(pad)
+    @micropython.viper
+    def _follow_held(self, pads: int, slot: int, crosstalk: int) -> int:
+        """Returns the pads whose hand has left."""
+        words = ptr32(self._words)
+        thresholds = ptr32(self._thresholds)
+        gains = ptr32(self._gains)
+        now_us = ptr32(self._times_us)[slot]
+        due = 0
+        pad = 0
+        while pads:
+            if pads & 1:
+                at = pad * _WORDS
+                if words[at + _LEVEL] * 4 > (thresholds[pad] + (crosstalk * gains[pad] >> 5)) * 3:
+                    words[at + _FELT_US] = now_us
+                    words[at + _LOW_SCANS] = 0
+                elif words[at + _LOW_SCANS] == 0:  # at slow scans, one may fall in a bounce
+                    words[at + _LOW_SCANS] = 1
+                elif (now_us - words[at + _FELT_US]) & _TICKS_MASK >= _BOUNCE_US:
+                    due |= 1 << pad
+            pads >>= 1
+            pad += 1
+        return due
 
     def _land(self, pad: int, slot: int) -> None:
         at = pad * _WORDS
         words = self._words
         now_us = self._times_us[slot]
-        if words[at + _STEEPEST]:
-            words[at + _STEEPEST] = 0
-            corner = self._corner
-            noise = self._resting.noises[pad]
-            if not corner.fit(pad, words[at + _STEEPEST_SLOT], slot, self._baselines[pad], noise):
-                return
-            added = self._add(1, pad, corner.contact_us, corner.uncertainty_us)
+        corner = self._corner
+        steepest = words[at + _STEEPEST]
+        words[at + _STEEPEST] = 0
+        if (
+            steepest
+            and self._has_slowed(pad, slot, steepest)
+            and corner.fit(
+                pad,
+                words[at + _STEEPEST_SLOT],
+                slot,
+                self._baselines[pad],
+                self._resting.noises[pad],
+            )
+        ):
+            added = self._events.add(1, pad, corner.contact_us, corner.uncertainty_us)
+        elif (now_us - words[at + _ROSE_US]) & _TICKS_MASK >= _STILL_US:
+            added = self._events.add(1, pad, words[at + _ROSE_US], _GENTLE_UNCERTAINTY_US)
         else:
-            added = self._add(1, pad, words[at + _MARK_US], _GENTLE_UNCERTAINTY_US)
+            return
         if added:
             self.held |= 1 << pad
             self._near &= ~(1 << pad)
-            words[at + _MARK] = 0
-            words[at + _MARK_US] = words[at + _HIT_US] = now_us
+            words[at + _LOW_SCANS] = 0
+            words[at + _FELT_US] = words[at + _HIT_US] = now_us
 
-    def _release(self, pad: int, now_us: int) -> bool:
-        felt_us = self._words[pad * _WORDS + _MARK_US]
-        if not self._add(0, pad, felt_us, self._period_us + _LOOK_AHEAD_US):
+    def _has_slowed(self, pad: int, slot: int, steepest: int) -> bool:
+        earlier = (slot - self._growth_slots) & _SLOT_MASK
+        growth = self._counts[pad * _SLOTS + slot] - self._counts[pad * _SLOTS + earlier]
+        return not self._look_ahead_us or growth * 8 < steepest * 5
+
+    def _release(self, pad: int) -> bool:
+        felt_us = self._words[pad * _WORDS + _FELT_US]
+        if not self._events.add(0, pad, felt_us, self._period_us + _LIFT_US):
             return False
         self.held &= ~(1 << pad)
         return True
-
-    def _add(self, is_hit: int, pad: int, device_us: int, uncertainty_us: int) -> bool:
-        """An event found too late is moved up to the watermark, and is that much less sure."""
-        late_us = ticks.diff(self._watermark_us, device_us)
-        if late_us > 0:
-            device_us = self._watermark_us
-            uncertainty_us += min(late_us, _LONGEST_UNCERTAINTY_US)
-        return self._events.add(
-            is_hit, pad, device_us, min(uncertainty_us, _LONGEST_UNCERTAINTY_US)
-        )
