@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from slaptarget.cards import Answer
+from slaptarget.decks._limits import MAX_SENTENCE_CHARACTERS
 from slaptarget.decks._text import plain_words, tidy
 
 _SPELLINGS: dict[Answer, tuple[str, ...]] = {
@@ -56,6 +57,8 @@ def _look_up(cell: str) -> Answer | None:
 
 
 def _split(text: str, marks: tuple[re.Pattern[str], ...]) -> tuple[str, Answer] | None:
+    if len(text) > 10 * MAX_SENTENCE_CHARACTERS:  # no sentence, and slow to search
+        return None
     text = tidy(text)
     for mark in marks:
         if found := mark.search(text):

@@ -25,6 +25,7 @@ from slaptarget.decks._table import (
 
 _DELIMITERS = "\t;|,"  # the rarer in prose, the earlier: the first wins a draw
 _EXCEL_HINT = re.compile(r'\s*"?sep=([^\w\n"])"?[;,\t ]*$', re.IGNORECASE | re.MULTILINE)
+_LONG_LINE = re.compile(rf"^.{{{_limits.MAX_LINE_CHARACTERS + 1}}}", re.MULTILINE)
 _SAMPLE_CHARACTERS = 100_000
 
 
@@ -35,6 +36,9 @@ class _Record(NamedTuple):
 
 
 def split_table(text: str, draft: Draft) -> Table:
+    if long := _LONG_LINE.search(text):
+        cause = f"a line may have {_limits.MAX_LINE_CHARACTERS:,} characters"
+        raise draft.error(Place(text.count("\n", 0, long.start()) + 1), cause)
     if hint := _EXCEL_HINT.match(text):
         delimiter = hint[1]
         text = "\n" * hint[0].count("\n") + text[hint.end() :]

@@ -22,7 +22,7 @@ _MAX_MARKED_UP_CHARACTERS = 20 * MAX_SENTENCE_CHARACTERS
 
 
 def looks_like_gift(text: str) -> bool:
-    return _SIGN.search(text) is not None
+    return _SIGN.search(text, endpos=100_000) is not None
 
 
 def read_gift(text: str, draft: Draft) -> None:

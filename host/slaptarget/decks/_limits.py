@@ -5,7 +5,9 @@ MAX_ITEMS = 100_000
 MAX_SENTENCE_CHARACTERS = 500
 MAX_WORD_CHARACTERS = 100
 MAX_TITLE_ROWS = 20
-# These two stop a table that cannot be a deck before it is all in memory.
+# These stop a file that cannot be a deck before much time or memory goes into it.
+MAX_LINES = 1_100_000  # a spreadsheet can save a million empty rows
+MAX_LINE_CHARACTERS = 50_000
 MAX_ROWS = MAX_ITEMS + MAX_TITLE_ROWS + 1
 MAX_CELLS = 2_000_000
 

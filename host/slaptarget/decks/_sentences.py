@@ -1,7 +1,9 @@
 """Reads a table of sentences and their answers."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from slaptarget.cards import Answer
@@ -61,14 +63,17 @@ def read_sentences(table: Table, draft: Draft) -> None:
 
 
 def _below_titles(rows: list[Row], draft: Draft) -> list[Row]:
-    """With no header, a title is a lone cell that is set apart or does not end like a sentence."""
-    for position, row in enumerate(rows[: min(MAX_TITLE_ROWS, len(rows) - 1)]):
-        set_apart = rows[position + 1].place.number > row.place.number + 1
-        lone = len(row.filled()) == 1 and not is_answered(row)
-        if not lone or (looks_like_sentence(row.cells[-1]) and not set_apart):
-            return rows[position:]
+    """With no header, a title is a lone cell that is set apart or holds no finished sentence."""
+    first = 0
+    for row, following in pairwise(rows[: MAX_TITLE_ROWS + 1]):
+        set_apart = following.place.number > row.place.number + 1
+        text = row.cells[-1]
+        finished = looks_like_sentence(text) or re.search(r"\w{4}\. |-[VF]-", text)
+        if len(row.filled()) > 1 or is_answered(row) or (finished and not set_apart):
+            break
         note_title(row, draft)
-    return rows[min(MAX_TITLE_ROWS, len(rows) - 1) :]
+        first += 1
+    return rows[first:]
 
 
 def _is_filler(row: Row, draft: Draft) -> bool:
@@ -76,6 +81,8 @@ def _is_filler(row: Row, draft: Draft) -> bool:
         draft.note("Left out a comment", row.place)
     elif len(row.cells) == 1 and is_number(row.cells[0]):
         draft.note("Left out a row that has only a number", row.place)
+    elif not any(cell.strip("-=_*: ") for cell in row.cells):
+        draft.note("Left out a row of dashes", row.place)
     else:
         return False
     return True

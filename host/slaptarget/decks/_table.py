@@ -40,6 +40,7 @@ class Role(Enum):
     ANSWER = auto()
     WORD = auto()
     TEXT = auto()  # a sentence or a word
+    LABEL = auto()  # beside the words, and not one of them
 
 
 class Header(NamedTuple):
@@ -57,11 +58,15 @@ _NAMES = {
     "bonne reponse, reponse correcte, reponse attendue, true false, true or false, t f, is true, "
     "vrai faux, vrai ou faux, v f, v ou f, yes no, oui non",
     Role.WORD: "word, mot, term, terme, word list, liste de mot, mot a deviner, word to guess, "
-    "mot a faire deviner, blue, bleu, yellow, jaune, blue word, mot bleu, yellow word, mot jaune",
+    "mot a faire deviner, blue, bleu, yellow, jaune, blue word, mot bleu, yellow word, mot jaune, "
+    "name, nom",
+    Role.LABEL: "category, categorie, theme, topic, difficulty, difficulte, level, niveau, hint, "
+    "indice, comment, commentaire, definition",
     Role.TEXT: "text, texte, phrase",
 }
 _ROLES = {name: role for role, names in _NAMES.items() for name in names.split(", ")}
-_COLOUR_NAMES = ("blue", "bleu", "yellow", "jaune")
+_LIKELY_WORDS = ("blue", "bleu", "yellow", "jaune", "name", "nom")  # a header only in company
+_NUMBERED_WORD = re.compile(r"\s*(word|mot) ?\d\s*", re.IGNORECASE)
 
 
 def make_row(place: Place, cells: list[str]) -> Row | None:
@@ -78,6 +83,10 @@ def is_number(cell: str) -> bool:
 
 def is_comment(row: Row) -> bool:
     return row.cells[0].lstrip().startswith(("# ", "## ", "// "))
+
+
+def names_word_column(row: Row) -> bool:
+    return _name_in(row.cells[0]) in ("word", "mot")
 
 
 def looks_like_sentence(cell: str) -> bool:
@@ -99,6 +108,8 @@ def is_answered(row: Row) -> bool:
 
 def find_header(rows: Sequence[Row]) -> Header | None:
     """The row that names the columns. Whatever is above it is a title."""
+    if _has_numbered_header(rows):
+        return Header(0, [Role.WORD] * len(rows[0].cells))
     found = []
     for position, row in enumerate(rows[: MAX_TITLE_ROWS + 1]):
         if _is_surely_a_sentence(row):
@@ -180,10 +191,15 @@ def _role_of(cell: str) -> Role | None:
 
 
 def _name_in(cell: str) -> str:
-    """The bare name: "reponse" for "Réponses (V/F)", "word" for "Word 2"."""
-    words = plain_words(cell[:100].partition("(")[0])
-    name = " ".join(word for word in words if not word.isdigit())
+    """The bare name: "reponse" for "Réponses (V/F)"."""
+    name = " ".join(plain_words(cell[:100].partition("(")[0]))
     return name if name in _ROLES else re.sub(r"s\b", "", name)
+
+
+def _has_numbered_header(rows: Sequence[Row]) -> bool:
+    """A first row such as "Word 1, Word 2", unless the second goes on in the same way."""
+    numbered = [all(map(_NUMBERED_WORD.fullmatch, row.cells)) for row in rows[:2]]
+    return numbered == [True, False] and len(rows[0].cells) > 1
 
 
 def _is_header(header: Header, rows: Sequence[Row]) -> bool:
@@ -191,10 +207,10 @@ def _is_header(header: Header, rows: Sequence[Row]) -> bool:
     named = [cell for cell, role in zip(row.cells, header.roles, strict=True) if role]
     if len(named) > 1 and header.columns(Role.ANSWER):
         return True
-    if not named or has_answer_cell(row):
+    if len(named) == len(header.columns(Role.LABEL)):
         return False
     # "Blue" or "Answer" alone, or "Word" further down, may be a word to guess.
-    if len(named) == 1 and _name_in(named[0]) in _COLOUR_NAMES:
+    if len(named) == 1 and _name_in(named[0]) in _LIKELY_WORDS:
         return False
     if len(named) == 1 and header.columns(Role.ANSWER):
         below = rows[header.position + 1 : header.position + 4]

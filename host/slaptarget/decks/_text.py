@@ -4,6 +4,7 @@ import codecs
 import re
 import unicodedata
 
+from slaptarget.decks._limits import MAX_LINES
 from slaptarget.errors import BadInput
 
 _BYTE_ORDER_MARKS = (
@@ -20,6 +21,9 @@ _LIKELY_CHARACTERS = "àáâãäåæçèéêëíîïñóôöøùúûüßœÀÁÂ
 _UTF8_ACCENT = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf]")
 # Soft hyphen, zero-width space, word joiner, byte-order mark and direction marks.
 _INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u2060\ufeff\u202a-\u202e\u2066-\u2069]")
+_BINARY = re.compile("[\x01-\x08\x0e-\x1a]")
+# What comes along when text is copied: a chat's code fence, a terminal's colours.
+_PASTED = re.compile(r"^```\w* *$|\x1b\[[\d;]*m", re.MULTILINE)
 
 
 def decode(data: bytes, name: str) -> str:
@@ -32,9 +36,12 @@ def decode(data: bytes, name: str) -> str:
         cause = f"the text stops being {encoding.upper()} here; save the file again as UTF-8"
         raise BadInput(name, cause, line) from None
     text = text.lstrip("\ufeff").rstrip("\x00\x1a")  # DOS ends a file with Ctrl-Z
-    if "\x00" in text:
+    if "\x00" in text and _BINARY.search(text):
         raise BadInput(name, "this is not a text file; save the deck as .csv, .txt or .xlsx")
-    return _with_line_feeds(text)
+    text = _with_line_feeds(text.replace("\x00", "")).rstrip()  # some exports pad with zeros
+    if text.count("\n") >= MAX_LINES:
+        raise BadInput(name, f"a deck may have at most {MAX_LINES:,} lines")
+    return _PASTED.sub("", text) if "```" in text or "\x1b" in text else text
 
 
 def tidy(text: str) -> str:

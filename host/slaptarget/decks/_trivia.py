@@ -67,7 +67,9 @@ def _field(entry: dict[str, object], key: str, place: Place, draft: Draft) -> st
 
 
 def _entries(text: str, name: str) -> Iterator[object]:
-    for document in _documents(text, name):
+    for count, document in enumerate(_documents(text, name)):
+        if count == MAX_ITEMS:
+            raise BadInput(name, TOO_MANY_ITEMS)
         for part in document if isinstance(document, list) else [document]:
             if not isinstance(part, dict) or not part.keys() & {"results", "response_code"}:
                 yield part

@@ -2,6 +2,7 @@
 
 import re
 
+from slaptarget.decks._answers import parse_answer
 from slaptarget.decks._draft import Draft
 from slaptarget.decks._table import (
     SAMPLE_ROWS,
@@ -14,6 +15,7 @@ from slaptarget.decks._table import (
     is_number,
     looks_like_sentence,
     most,
+    names_word_column,
     note_title,
     note_unused,
     rows_below,
@@ -38,6 +40,9 @@ def read_words(table: Table, draft: Draft) -> None:
         note_unused(row, columns, draft)
         found += [(row.place, row.cell(column)) for column in columns if tidy(row.cell(column))]
     texts = without_list_markers([text for _, text in found])
+    if not header and _mostly_end_in_answers(texts[:SAMPLE_ROWS]):
+        cause = "these lines end in answers; write each as a sentence, a comma, then its answer"
+        raise draft.error(found[0][0], cause)
     for (place, _), text in zip(found, texts, strict=True):
         if not table.delimiter and not place.sheet and re.search(r"[,;\t]", text.strip()):
             draft.note("Read as one word, despite a comma, semicolon or tab", place)
@@ -52,6 +57,13 @@ def unanswered_sentence(rows: list[Row]) -> Row | None:
     sample = rows[header.position + 1 if header else 0 :][:SAMPLE_ROWS]
     votes = [any(map(looks_like_sentence, row.cells)) for row in sample]
     return sample[votes.index(True)] if most(votes) else None
+
+
+def _mostly_end_in_answers(texts: list[str]) -> bool:
+    """As in "Cats purr true", or with each answer on a line of its own."""
+    endings = (text.split()[-1] for text in texts)
+    answers = sum(end.isalpha() and isinstance(parse_answer(end), bool) for end in endings)
+    return answers > 1 and answers * 2 >= len(texts)
 
 
 def _without_comments(rows: list[Row], draft: Draft) -> list[Row]:
@@ -70,8 +82,11 @@ def _below_title(rows: list[Row], draft: Draft) -> list[Row]:
     if first.endswith(":") or ((set_apart or narrower) and _TITLE_WORDS.search(first)):
         note_title(rows[0], draft)
         return rows[1:]
-    if set_apart and " " in first:
-        draft.note("The first line was read as a word; if it is a title, end it with a colon")
+    if (" " in first and (set_apart or _TITLE_WORDS.search(first))) or names_word_column(rows[1]):
+        draft.note(
+            "The first line was read as a word; if it is a title, leave a blank line and "
+            'write "word" below it'
+        )
     return rows
 
 

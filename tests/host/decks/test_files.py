@@ -102,8 +102,17 @@ def test_the_size_limit_is_exact(tmp_path):
         read_deck(path)
 
 
-def test_too_many_items_are_refused():
-    assert "at most 100,000" in refusal_of("cat\n" * 200_000)
+@pytest.mark.parametrize(
+    ("piece", "count", "limit"),
+    [
+        ("cat\n", 200_000, "at most 100,000"),
+        ("[]", 200_000, "at most 100,000"),
+        ("cat\n", 2_000_000, "at most 1,100,000 lines"),
+        ('"', 1_000_000, "line 1: a line may have 50,000 characters"),
+    ],
+)
+def test_limits(piece, count, limit):
+    assert limit in refusal_of(piece * count)
 
 
 _PIECES = [

@@ -41,6 +41,7 @@ SAME_AS_CLEAN = {
     "category": f"Les bêtes;{A};F\nLes bêtes;{B};V\nLes bêtes;{C};chacun\n",
     "only the answers named": f"Devinette,Réponse\n{BODY}",
     "only the sentences named": f"Phrase,Alors\n{BODY}",
+    "an answer as a header": f"Phrase,Vrai\n{BODY}",
     "two files joined": f"sentence,answer\n{A},F\n\ufeffsentence,answer\n{B},T\n{C},each\n",
     "numbered blank rows": f"n,sentence,answer\n1,{A},F\n2,{B},T\n3,{C},each\n4,,\n",
     "comment": f"sentence,answer\n# about animals\n{BODY}",
@@ -53,6 +54,10 @@ SAME_AS_CLEAN = {
     "marks beside numbers": f"1;{A} -F-\n2;{B} -V-\n3;{C} -toi-\n",
     "typed": f"1. {A} (faux)\n2. {B} : vrai\n3. {C} - chacun\n",
     "typed after the stop": f"{A} Faux\n{B} Vrai\n{C} Chacun\n",
+    "copied from a chat": f"```csv\nsentence,answer\n{BODY}```\n",
+    "copied from a terminal": f"\x1b[1;32m{A}\x1b[0m,false\n{B},true\n{C},each\n",
+    "padded with zeros": f"{A}\0\0,false\n{B},true\n{C},each\n",
+    "markdown": f"| Phrase | Réponse |\n|---|:-:|\n| {A} | F |\n| {B} | V |\n| {C} | toi |\n",
     "line break in a cell": f'"Un chat\nsait aboyer.",F\n{B},V\n{C},each\n',
 }
 
@@ -100,6 +105,10 @@ def test_commas_in_only_some_rows():
     assert "part of the sentence (lines 2, 3)" in notes_of(content)
 
 
+def test_a_numbered_sentence_is_not_a_header():
+    assert items_of("Question 1,1\nQuestion 2,0\n") == [("Question 1", True), ("Question 2", False)]
+
+
 def test_a_decimal_comma_is_not_an_answer():
     assert items_of("1,5 km font 1500 m;vrai\n0,5 vaut 1;faux\n") == [
         ("1,5 km font 1500 m", True),
@@ -120,6 +129,10 @@ def test_a_decimal_comma_is_not_an_answer():
         (f"sentence\n{A}\n", 2, "has no answer"),
         (f"{A}\n{B}\n", 1, "look like sentences, but have no answers"),
         (f"{A},maybe\n{B},perhaps\n", 1, "look like sentences, but have no answers"),
+        (f"{A} -F- I think\n{B} -V-\n", 1, "has no answer"),
+        ("answer\ntrue\nfalse\n", 1, "these lines end in answers"),
+        ("Cats purr true\nDogs purr false\n", 1, "these lines end in answers"),
+        ("Cats purr\ntrue\nDogs purr\nfalse\n", 1, "these lines end in answers"),
         ("sentence,answer\n,true\n", 2, "the sentence is missing"),
         (f"{A} -V-,false\n{B},true\n{C},each\n", 1, "contradicts"),
         (f"{A},true,false\n{B},false,false\n", 1, "two columns could hold the answers"),

@@ -21,6 +21,8 @@ SAME_AS_CLEAN = {
     "label column": "".join(f"{word};facile\n" for word in CLEAN),
     "named column": "thème,mot\n" + "".join(f"t{n},{word}\n" for n, word in enumerate(CLEAN)),
     "two colours": "Bleu;Jaune\néléphant;table\npomme de terre;Père Noël\n",
+    "two numbered columns": "Mot 1;Mot 2\néléphant;table\npomme de terre;Père Noël\n",
+    "names and labels": "Nom,Catégorie\n" + "".join(f"{w},t{n}\n" for n, w in enumerate(CLEAN)),
     "two columns": "éléphant\ttable\npomme de terre\tPère Noël\n",
     "one line": ", ".join(CLEAN),
 }
@@ -37,6 +39,9 @@ def test_an_ordinary_list_reads_like_a_clean_one(content, name):
     [
         "blue",
         "answer",
+        "name",
+        "level",
+        "word 1",
         "no",
         "1984",
         "Louis V",
@@ -77,6 +82,8 @@ def test_guesses_are_told():
     assert "other columns (lines 1, 2, 3, 4)" in notes_of(SAME_AS_CLEAN["label column"])
     assert '"Nos mots pour Noël" (line 1)' in notes_of(SAME_AS_CLEAN["title"])
     assert "if it is a title" in notes_of(f"Vacances 2030\n\n{BODY}")
+    assert "if it is a title" in notes_of(f"Vacances\nMot\n{BODY}")
+    assert items_of(f"Vacances\n\nword\n{BODY}") == CLEAN
     assert "despite a comma, semicolon or tab (line 5)" in notes_of(f"{BODY}cat,dog\n")
     assert deck_of(BODY).notes == ()
 
