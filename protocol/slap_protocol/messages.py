@@ -5,7 +5,7 @@ Every payload starts with its kind. No field exceeds 30 bits, so the board packs
 
 from slap_protocol.portable import const
 
-# Board to host. A hello's first two bytes, kind and protocol version, are the same in every version.
+# Board to host. A hello starts with its kind and the protocol version, in every version.
 HELLO = const(0x01)
 HIT = const(0x02)
 RELEASE = const(0x03)

@@ -133,7 +133,7 @@ class Sender:
             self._unsent_seq = seq
 
     def _move_clock(self, device_us: int) -> None:
-        """Counts the clock's laps, so that a host can widen a time after a silence of any length."""
+        """Counts the clock's laps, so that a host can widen a time after any silence."""
         if diff(device_us, self._latest_us) > 0:
             if device_us < self._latest_us:
                 self._laps = (self._laps + 1) & 0xFFFF

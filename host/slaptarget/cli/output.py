@@ -15,6 +15,10 @@ def print_json(value: object) -> None:
     click.echo(json.dumps(msgspec.to_builtins(value)))
 
 
+def tell(line: str) -> None:
+    click.echo(printable(line))
+
+
 def warn(message: str) -> None:
     lines = "\n".join(printable(line) for line in message.split("\n"))
     click.echo(f"slaptarget: {lines}", err=True)

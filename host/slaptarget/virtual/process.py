@@ -10,6 +10,7 @@ import msgspec
 from slaptarget.errors import UserError
 from slaptarget.virtual.orders import Build, Order
 
+START_S = 30.0  # how long to wait for its hello on a slow computer
 _EXIT_WAIT_S = 2.0
 
 

@@ -1,0 +1,63 @@
+"""`slaptarget demo`"""
+
+from pathlib import Path
+
+import click
+
+from slaptarget.cards import Language
+from slaptarget.cli.game_output import Commentary, language_option, system_language
+from slaptarget.cli.output import json_option
+from slaptarget.demo.game import demo_setup, play_demo
+from slaptarget.errors import UserError
+from slaptarget.journal import Journal
+from slaptarget.rules.announcements import Announcement
+from slaptarget.rules.events import Event
+from slaptarget.rules.match import Match
+from slaptarget.table.commands import GameName
+
+
+@click.command()
+@click.option("--game", type=click.Choice(["declic", "times_up"]), default="declic")
+@click.option("--seats", type=int, default=4, show_default=True, help="How many play.")
+@click.option(
+    "--seed",
+    type=click.IntRange(-(2**53), 2**53),
+    metavar="N",
+    default=1,
+    help="The same seed gives the same game.",
+)
+@click.option("--fast", is_flag=True, help="Do not wait for the wall clock.")
+@click.option("--record", type=click.Path(dir_okay=False, path_type=Path), help="Write it here.")
+@language_option
+@json_option
+def command(
+    game: GameName,
+    seats: int,
+    seed: int,
+    fast: bool,
+    record: Path | None,
+    language: Language | None,
+    as_json: bool,
+) -> None:
+    """Watch simulated hands play a whole game."""
+    language = language or system_language()
+    match = Match(demo_setup(game, seats, seed, language))
+    commentary = Commentary(match, language, as_json)
+    journal = None
+    if record:
+        record.write_bytes(b"")
+        journal = Journal(record)
+        journal.append([match.setup])
+
+    def sink(lines: list[Event], said: list[Announcement]) -> None:
+        if journal:
+            journal.append(lines)
+        commentary.say(said)
+
+    commentary.say(match.opening)
+    play_demo(match, sink, paced=not fast)
+    commentary.sum_up()
+    if journal:
+        journal.close()
+        if journal.problem:
+            raise UserError(f"the recording is incomplete: {journal.problem}")

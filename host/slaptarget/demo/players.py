@@ -1,0 +1,57 @@
+"""What the simulated players do with their hands. They use only the pads, as at a real table."""
+
+from random import Random
+
+from slaptarget.demo.rig import Rig
+from slaptarget.rules.declic.state import DeclicState
+from slaptarget.rules.times_up.state import TimesUpState
+
+_SLAP_US = 120_000
+_SECOND_US = 1_000_000
+
+
+def _pad(seat: int, right_hand: bool) -> tuple[int]:
+    return (2 * seat + right_hand,)
+
+
+def play_declic(state: DeclicState, rig: Rig, random: Random) -> None:
+    """One move: a sentence and its slaps, or the truth, or waiting for the referee."""
+    reading = state.reading
+    if reading is None and state.host_reads:
+        rig.wait(_SECOND_US)
+    elif reading is None or reading.held:
+        _read_and_slap(state, rig, random)
+    elif state.awaiting_pick or state.reader is None or not reading.closed:
+        rig.wait(_SECOND_US)
+    else:
+        # The truth is what most hands say, as it tends to be.
+        sides = [hand.side == "right" for hand in reading.hands]
+        rig.touch(_pad(state.reader, random.choice(sides)), 0, _SLAP_US)
+        rig.wait(_SECOND_US)
+
+
+def _read_and_slap(state: DeclicState, rig: Rig, random: Random) -> None:
+    sentence = state.sentence
+    truth = sentence.answer is True if sentence else random.random() < 0.5
+    last_word_us = 0
+    if state.reader is not None:
+        last_word_us = _SECOND_US + random.randrange(1_200_000, 2_500_000)
+        rig.touch(_pad(state.reader, True), _SECOND_US, last_word_us - _SECOND_US)
+    spread_us = random.choice((4_000, 60_000, 300_000))
+    for seat in state.answering:
+        reaction_us = -500_000 if last_word_us and random.random() < 0.04 else 350_000
+        answer = truth if random.random() < 0.8 else not truth
+        after_us = last_word_us + reaction_us + random.randrange(spread_us)
+        rig.touch(_pad(seat, answer), after_us, _SLAP_US)
+    rig.wait(300_000)
+
+
+def play_times_up(state: TimesUpState, rig: Rig, random: Random) -> None:
+    """One move: starting the turn, or one card."""
+    seat = state.speaker % 8
+    if state.running is None:
+        rig.touch((2 * seat, 2 * seat + 1), 3 * _SECOND_US, 700_000)
+    else:
+        found = not state.may_pass or random.random() < 0.85
+        rig.touch(_pad(seat, found), random.randrange(_SECOND_US, 5 * _SECOND_US), _SLAP_US)
+    rig.wait(100_000)

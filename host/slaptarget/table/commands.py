@@ -1,0 +1,172 @@
+"""What a page may ask for. docs/api.md lists these."""
+
+import unicodedata
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import UNSET, Meta, Struct, UnsetType
+
+from slaptarget.cards import Language
+from slaptarget.rules import events
+from slaptarget.text import printable
+
+MAX_BYTES = 4096
+MAX_NAME_LENGTH = 24
+
+GameName = Literal["declic", "times_up"]
+_Pad = Annotated[int, Meta(ge=0, le=15)]
+
+
+class Rejected(Exception):
+    """A command that cannot be obeyed. Pages translate `code`, and fall back on the text."""
+
+    def __init__(self, code: str, text: str) -> None:
+        super().__init__(text)
+        self.code = code
+
+
+class _Command(Struct, frozen=True, tag_field="type", forbid_unknown_fields=True):
+    pass
+
+
+class Stepped(_Command, frozen=True):
+    """Obeyed only while the view's `step` is still the one on the sender's screen."""
+
+    step: str
+
+
+class SetOptions(_Command, frozen=True, tag="options"):
+    game: GameName | UnsetType = UNSET
+    digital: bool | UnsetType = UNSET
+    language: Language | UnsetType = UNSET
+    first: str | None | UnsetType = UNSET
+    deck_size: Literal[30, 40, 50] | UnsetType = UNSET
+    colour: Literal["blue", "yellow"] | UnsetType = UNSET
+    removal: Literal[0, 2, 4] | UnsetType = UNSET
+    no_pass: bool | UnsetType = UNSET
+    neighbours: bool | UnsetType = UNSET
+
+
+class AddPlayer(_Command, frozen=True, tag="add_player"):
+    name: str
+
+
+class EditPlayer(_Command, frozen=True, tag="edit_player"):
+    name: str
+    rename: str | UnsetType = UNSET
+    position: Annotated[int, Meta(ge=0, le=11)] | UnsetType = UNSET
+    seat: Annotated[int, Meta(ge=0, le=7)] | None | UnsetType = UNSET
+    team: Annotated[int, Meta(ge=0, le=5)] | UnsetType = UNSET
+    head_start_ms: events.HeadStart | UnsetType = UNSET
+    read_for: bool | UnsetType = UNSET
+
+
+class RemovePlayer(_Command, frozen=True, tag="remove_player"):
+    name: str
+
+
+class ClearSeats(_Command, frozen=True, tag="clear_seats"):
+    pass
+
+
+class UseBuiltinDeck(_Command, frozen=True, tag="builtin_deck"):
+    pass
+
+
+class StartGame(Stepped, frozen=True, tag="start"):
+    """From the lobby, or from the podium for a rematch."""
+
+
+class ResumeGame(Stepped, frozen=True, tag="resume_game"):
+    pass
+
+
+class ToLobby(Stepped, frozen=True, tag="lobby"):
+    pass
+
+
+class RemoveWords(Stepped, frozen=True, tag="remove_words"):
+    positions: frozenset[int]
+
+
+class SkipRemoval(Stepped, frozen=True, tag="skip_removal"):
+    pass
+
+
+class DrawLots(Stepped, frozen=True, tag="draw_lots"):
+    pass
+
+
+class Decide(Stepped, frozen=True, tag="event"):
+    """A line of a recording, without its time."""
+
+    event: dict[str, Any]
+
+    def as_event(self, seats: int) -> events.Event:
+        try:
+            event: events.Event = msgspec.convert({**self.event, "t_us": 0}, events.Event)
+            events.check_seats(event, seats)
+        except (ValueError, msgspec.ValidationError) as error:
+            raise Rejected("malformed", str(error)[:200]) from None
+        if isinstance(event, events.Hit | events.Wait | events.Verdict):
+            raise Rejected("malformed", f"a page cannot send `{events.name_of(event)}`")
+        return event
+
+
+class Ready(_Command, frozen=True, tag="ready"):
+    """Asks for the secret that the view names. Null hides it again."""
+
+    key: str | None
+
+
+class OfferVoice(_Command, frozen=True, tag="voice"):
+    can_speak: bool
+
+
+class Spoken(_Command, frozen=True, tag="spoken"):
+    caption: int
+
+
+class SetLan(_Command, frozen=True, tag="lan"):
+    open: bool
+
+
+class UseVirtualTarget(_Command, frozen=True, tag="virtual"):
+    pass
+
+
+class MoveHands(_Command, frozen=True, tag="pads"):
+    """Hands on the virtual target. Those in one command land together."""
+
+    pads: Annotated[tuple[_Pad, ...], Meta(max_length=16)]
+    down: bool
+
+
+class Calibrate(_Command, frozen=True, tag="calibrate"):
+    action: Literal["open", "begin", "skip", "save", "close"]
+
+
+LobbyCommand = SetOptions | AddPlayer | EditPlayer | RemovePlayer | ClearSeats | UseBuiltinDeck
+StepCommand = StartGame | ResumeGame | ToLobby | RemoveWords | SkipRemoval | DrawLots | Decide
+Command = (
+    LobbyCommand | StepCommand
+    | Ready | OfferVoice | Spoken | SetLan | UseVirtualTarget | MoveHands | Calibrate
+)  # fmt: skip
+
+_DECODER: msgspec.json.Decoder[Command] = msgspec.json.Decoder(Command)
+
+
+def parse(message: str | bytes) -> Command:
+    if len(message) > MAX_BYTES:
+        raise Rejected("malformed", f"a command is at most {MAX_BYTES} bytes")
+    try:
+        return _DECODER.decode(message)
+    except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
+        raise Rejected("malformed", str(error)[:200]) from None
+
+
+def clean_name(typed: str) -> str:
+    name = printable(unicodedata.normalize("NFC", " ".join(typed.split())))
+    if not 0 < len(name) <= MAX_NAME_LENGTH:
+        raise Rejected("bad_name", f"a name has 1 to {MAX_NAME_LENGTH} characters")
+    return name

@@ -1,0 +1,159 @@
+"""Runs one live game: pads, phones and the passing of time become one ordered stream of events.
+
+Everything is applied in game-time order, and only once the watermark has passed it, so the same
+hands give the same verdict however late their frames arrive. There is no I/O here.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+
+from msgspec.structs import replace
+
+from slap_protocol import codes, reports
+from slaptarget.gestures import gestures_for
+from slaptarget.rules import announcements, events
+from slaptarget.rules.announcements import Announcement, Notice
+from slaptarget.rules.declic.state import DeclicState
+from slaptarget.rules.events import Event
+from slaptarget.rules.match import Match
+from slaptarget.table.clock import GameClock
+
+_VERDICTS = announcements.Judged | announcements.TurnOver | announcements.GameOver
+_CARD_MOVES = events.Found | events.Pass | events.Fault
+
+# Called with the lines for the journal, and then what may be announced once they are written.
+Sink = Callable[[list[Event], list[Announcement]], None]
+
+
+class Referee:
+    def __init__(self, match: Match, sink: Sink, has_target: bool) -> None:
+        self.match = match
+        self.clock = GameClock(match.t_us)
+        self.gestures = gestures_for(match.state)
+        self.step = 0  # counts decisions, so that a command meant for an earlier one is dropped
+        self.has_controller = False
+        self._sink = sink
+        self._has_target = has_target
+        self._commands: deque[tuple[int | None, Event]] = deque()
+
+    def on_report(self, report: reports.Report, host_ns: int) -> None:
+        match report:
+            case reports.Hello():
+                self._has_target = True
+                self.interrupt()
+            case reports.Lost():
+                self.interrupt()
+                if not isinstance(self.match.state, DeclicState) and self.match.deadline_us():
+                    self._sink([], [Notice("slaps_lost")])
+            case reports.Heartbeat() if not self.clock.follows_target:
+                self._pick_up_target(report, host_ns)
+            case reports.Heartbeat() | reports.Hit() | reports.Release():
+                self._follow_target(report, host_ns)
+
+    def on_target_lost(self) -> None:
+        if self._has_target:
+            self._has_target = False
+            self.interrupt()
+            self._apply(events.Pause(self.clock.t_us, target_lost=True))
+
+    def interrupt(self) -> None:
+        """The pads have gone unwatched. A reading that may lack a hand is never judged."""
+        self.clock.stop()
+        self._void_unfinished_reading(hand_may_be_lost=True)
+        while self._commands:
+            self._obey(*self._commands.popleft())
+
+    def tick(self, host_ns: int) -> None:
+        """Call often. It keeps time when there is no target to."""
+        if not self._has_target and not self.match.pause:
+            self.clock.tick(host_ns)
+            self._catch_up()
+
+    def submit(self, event: Event, step: int | None, host_ns: int) -> None:
+        """An event from a phone or the voice. It is dropped if the game moves on from `step`."""
+        self.tick(host_ns)
+        if self.clock.follows_target:
+            self._commands.append((step, replace(event, t_us=self.clock.estimate_us(host_ns))))
+        else:
+            self._obey(step, event)
+
+    def _pick_up_target(self, beat: reports.Heartbeat, host_ns: int) -> None:
+        if self.match.pause and self.match.pause.target_lost:
+            self._apply(events.Resume(self.clock.t_us))
+        if not self.match.pause:
+            self.clock.anchor(beat.device_us, host_ns)
+            pads_down = [pad for pad in range(codes.MAX_PADS) if beat.pads_down >> pad & 1]
+            self.gestures.restart(pads_down, self.clock.t_us)
+
+    def _follow_target(
+        self, report: reports.Heartbeat | reports.Hit | reports.Release, host_ns: int
+    ) -> None:
+        if not self.clock.follows_target:
+            return
+        if not self.clock.follow(report.device_us, host_ns):
+            self.interrupt()
+            return
+        self._catch_up()
+        if self.match.pause:
+            return
+        if isinstance(report, reports.Hit):
+            self._apply_all(self.gestures.press(report.pad, self.clock.t_us, report.uncertainty_us))
+        elif isinstance(report, reports.Release):
+            self._apply_all(self.gestures.lift(report.pad, self.clock.t_us))
+
+    def _catch_up(self) -> None:
+        """Applies, earliest first, whatever falls due by the settled time."""
+        while not self.match.pause:
+            deadline_us = self.match.deadline_us()
+            timed = [
+                None if deadline_us is None else events.Wait(deadline_us),
+                self.gestures.next_event(self.has_controller),
+                self._commands[0][1] if self._commands else None,
+            ]
+            due = [event for event in timed if event and event.t_us <= self.clock.t_us]
+            if not due:
+                return
+            event = min(due, key=lambda event: event.t_us)
+            if event is timed[-1]:
+                self._obey(*self._commands.popleft())
+            elif not self._apply(event):
+                return
+
+    def _obey(self, step: int | None, event: Event) -> None:
+        if step not in (None, self.step):
+            return
+        if not self.clock.follows_target:
+            event = replace(event, t_us=self.clock.t_us)
+        if isinstance(event, events.Pause):
+            self.clock.t_us = max(self.match.t_us, event.t_us)
+            self.clock.stop()
+            self._commands.clear()
+            self._void_unfinished_reading(hand_may_be_lost=False)
+        self._apply(event)
+
+    def _void_unfinished_reading(self, hand_may_be_lost: bool) -> None:
+        state = self.match.state
+        if isinstance(state, DeclicState) and state.reading and not state.reading.closed:
+            self._apply(events.Void(self.clock.t_us, hand_may_be_lost))
+
+    def _apply_all(self, gestured: Iterable[Event]) -> None:
+        for event in gestured:
+            self._apply(event)
+
+    def _apply(self, event: Event) -> bool:
+        """False if the rules refuse it."""
+        if event.t_us < self.match.t_us:
+            event = replace(event, t_us=self.match.t_us)
+        said, refusal = self.match.apply(event)
+        self.gestures.observe(self.match.state, event.t_us)
+        lines: list[Event] = [event]
+        if refusal:
+            lines = [events.Wait(event.t_us)] if said else []
+            if isinstance(event, events.Pass) and self.match.deadline_us():
+                said.append(Notice("no_pass"))
+        elif isinstance(event, _CARD_MOVES) or any(one != Notice("ten_seconds") for one in said):
+            self.step += 1
+        if any(isinstance(one, _VERDICTS) for one in said):
+            lines.append(self.match.verdict())
+        self._sink(lines, said)
+        return refusal is None

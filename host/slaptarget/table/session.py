@@ -1,0 +1,216 @@
+"""Leads the table from the lobby to a game, to the podium and round again."""
+
+import secrets
+from collections.abc import Callable, Sequence
+
+from slap_protocol.reports import Release, Report
+from slaptarget.decks import Deck
+from slaptarget.journal import Journal
+from slaptarget.link.keeper import Disconnected, LinkNews
+from slaptarget.rules import events
+from slaptarget.rules.announcements import Announcement
+from slaptarget.rules.declic.game import draw_lots
+from slaptarget.rules.declic.state import DeclicState
+from slaptarget.rules.match import Match
+from slaptarget.storage import SavedGame, Storage
+from slaptarget.table import commands
+from slaptarget.table.commands import Rejected
+from slaptarget.table.dealing import Dealer, Removal
+from slaptarget.table.lobby import Lobby
+from slaptarget.table.referee import Referee
+from slaptarget.table.target import TargetStatus
+
+_PODIUM_US = 6_000_000  # before a slap means "rematch" rather than "hooray"
+_DOUBLE_TAP_NS = 350_000_000
+
+
+class Session:
+    """`announce` is called with the players' names. `changed` is for the owner to reset."""
+
+    def __init__(
+        self,
+        storage: Storage,
+        lobby: Lobby,
+        announce: Callable[[Sequence[Announcement], Sequence[str]], None],
+    ) -> None:
+        self.lobby = lobby
+        self.target = TargetStatus()
+        self.dealer = Dealer(storage.recent)
+        self.removal: Removal | None = None
+        self.referee: Referee | None = None
+        self.journal: Journal | None = None
+        self.warnings: list[str] = []
+        self.saved: SavedGame | None = storage.last_game(self.warnings)
+        self.changed = True
+        self.scene = secrets.token_hex(4)  # new for each lobby, removal and game, and each run
+        self._storage = storage
+        self._announce = announce
+        self._second = 0
+        self._last_decision: tuple[object, int] = (None, 0)
+
+    @property
+    def step(self) -> str:
+        within = self.referee.step if self.referee else self.removal.seat if self.removal else 0
+        return f"{self.scene}.{within}"
+
+    def close(self) -> None:
+        if self.journal:
+            self.journal.close()
+
+    def on_link(self, news: LinkNews, host_ns: int, may_claim: bool = True) -> None:
+        slapped = self.target.is_new_slap(news)
+        self.changed |= self.target.update(news)
+        if self.referee is None:
+            if slapped and may_claim and not self.removal:
+                self.lobby.claim(self.target.last_slaps[-1].pad // 2)
+        elif isinstance(news, Disconnected):
+            self.referee.on_target_lost()
+        elif isinstance(news, Report):
+            self.referee.on_report(news, host_ns)
+            self.changed |= isinstance(news, Release)
+            if slapped and self.rematch_armed:
+                self._rematch_if_possible()
+
+    def tick(self, host_ns: int) -> None:
+        """Call often. Views are refreshed each second of a game, for the countdown's sake."""
+        if referee := self.referee:
+            referee.tick(host_ns)
+            second = referee.clock.t_us // 1_000_000
+            self.changed |= second != self._second
+            self._second = second
+
+    @property
+    def rematch_armed(self) -> bool:
+        referee = self.referee
+        if referee is None or not referee.match.state.finished:
+            return False
+        return referee.clock.t_us - referee.match.t_us >= _PODIUM_US
+
+    def use_deck(self, deck: Deck) -> None:
+        self.dealer.own_decks[deck.kind] = deck
+        self.lobby.game = "declic" if deck.kind == "sentences" else "times_up"
+        self.lobby.digital = self.changed = True
+
+    def edit_lobby(self, command: commands.LobbyCommand) -> None:
+        if self.referee or self.removal:
+            raise Rejected("stale", "a game is under way")
+        match command:
+            case commands.SetOptions():
+                self.lobby.set_options(command)
+            case commands.AddPlayer():
+                self.lobby.add(command.name)
+            case commands.EditPlayer():
+                self.lobby.edit(command)
+            case commands.RemovePlayer():
+                self.lobby.remove(command.name)
+            case commands.ClearSeats():
+                self.lobby.clear_seats()
+            case commands.UseBuiltinDeck():
+                self.dealer.use_builtin_deck(self.lobby)
+        self._storage.save_lobby(self.lobby)
+
+    def obey(self, command: commands.StepCommand, host_ns: int) -> None:
+        if command.step != self.step:
+            raise Rejected("stale", "the game has moved on")
+        playing = self.referee is not None and not self.referee.match.state.finished
+        match command:
+            case commands.StartGame() if not playing and not self.removal:
+                self._deal()
+            case commands.ResumeGame() if self.saved:
+                self._resume(self.saved)
+            case commands.ToLobby() if not playing:
+                self._change_scene()
+            case commands.RemoveWords() if self.removal:
+                self.removal.remove(command.positions)
+                if self.removal.done:
+                    self.start(self.removal.start())
+            case commands.SkipRemoval() if self.removal:
+                self.start(self.removal.start())
+            case commands.DrawLots() | commands.Decide() if self.referee:
+                self._decide(self.referee, command, host_ns)
+            case _:
+                raise Rejected("stale", "that cannot be done now")
+
+    def _decide(
+        self, referee: Referee, command: commands.DrawLots | commands.Decide, host_ns: int
+    ) -> None:
+        state = referee.match.state
+        is_declic = isinstance(state, DeclicState)
+        if isinstance(command, commands.Decide):
+            event = command.as_event(len(state.setup.players))
+        elif isinstance(state, DeclicState) and state.awaiting_pick:
+            event = draw_lots(state, 0)
+        else:
+            raise Rejected("stale", "no hands are tied")
+        if isinstance(event, events.Resume) and is_declic and not self.target.hello:
+            raise Rejected("no_target", "plug the target in to go on")
+        # The second tap of a double tap can come from a screen that is already up to date.
+        last_event, last_ns = self._last_decision
+        if event != last_event or host_ns - last_ns > _DOUBLE_TAP_NS:
+            self._last_decision = (event, host_ns)
+            referee.submit(event, referee.step, host_ns)
+
+    def _rematch_if_possible(self) -> None:
+        try:
+            self._deal()
+        except Rejected:
+            self._change_scene()  # the lobby shows what is wrong
+
+    def _deal(self) -> None:
+        lobby = self.lobby
+        self.dealer.check(lobby, self.target.seats)
+        if lobby.game == "declic":
+            lobby.seat_everyone(self.target.seats)
+        names = [player.name for player in lobby.players]
+        if self.referee:
+            first = (self.referee.match.setup.first + 1) % len(names)
+        elif lobby.game == "times_up" and lobby.first in names:
+            first = names.index(lobby.first)
+        else:
+            first = secrets.randbelow(len(names))
+        dealt = self.dealer.deal(lobby, first, secrets.randbits(48))
+        self._storage.save_lobby(lobby)
+        if isinstance(dealt, Removal):
+            self._change_scene()
+            self.removal = dealt
+        else:
+            self.start(dealt)
+
+    def start(self, setup: events.Start) -> None:
+        journal = self._storage.new_journal(self.lobby.game)
+        journal.append([setup])
+        match = Match(setup)
+        self._play(match, journal)
+        self._announce(match.opening, setup.players)
+
+    def _resume(self, saved: SavedGame) -> None:
+        try:
+            journal = self._storage.reopen_journal(saved)
+        except OSError as error:
+            raise Rejected("cannot_resume", f"{saved.path}: {error.strerror}") from None
+        self.lobby.adopt(saved.match.setup)
+        referee = self._play(saved.match, journal)
+        referee.interrupt()
+        if not self.target.hello and isinstance(saved.match.state, DeclicState):
+            referee.submit(events.Pause(0, target_lost=True), None, 0)
+        elif saved.match.deadline_us():  # the speaker needs a moment before the sand runs again
+            referee.submit(events.Pause(0), None, 0)
+
+    def _play(self, match: Match, journal: Journal) -> Referee:
+        def sink(lines: list[events.Event], said: list[Announcement]) -> None:
+            journal.append(lines)
+            self.changed = True
+            self._announce(said, match.setup.players)
+
+        self._change_scene()
+        self.saved, self.warnings = None, []
+        self.journal = journal
+        self.referee = Referee(match, sink, has_target=self.target.hello is not None)
+        return self.referee
+
+    def _change_scene(self) -> None:
+        self.close()
+        self.removal = self.referee = self.journal = None
+        self.target.last_slaps = []
+        self.scene = secrets.token_hex(4)
+        self.changed = True

@@ -1,0 +1,62 @@
+"""What is known of the target, from the link's news."""
+
+from slap_protocol import codes, reports
+from slaptarget.link.errors import LinkError, NoTarget
+from slaptarget.link.keeper import Connected, Disconnected, LinkNews
+
+_PRACTICE_US = 1_000_000  # slaps this close together are one race
+
+
+class TargetStatus:
+    def __init__(self) -> None:
+        self.port: str | None = None
+        self.hello: reports.Hello | None = None
+        self.virtual = False
+        self.ever_connected = False
+        self.problem: LinkError | None = None
+        self.health: tuple[int, ...] = ()
+        self.last_slaps: list[reports.Hit] = []
+        self._live = False  # events from before the first heartbeat are old ones
+
+    @property
+    def seats(self) -> int:
+        return self.hello.pad_count // 2 if self.hello else 0
+
+    @property
+    def faulty_pads(self) -> list[tuple[int, str]]:
+        return [
+            (pad, codes.PAD_HEALTH_NAMES[health])
+            for pad, health in enumerate(self.health)
+            if health != codes.PAD_OK
+        ]
+
+    def is_new_slap(self, news: LinkNews) -> bool:
+        return self._live and isinstance(news, reports.Hit)
+
+    def update(self, news: LinkNews) -> bool:
+        """Whether anything on view has changed."""
+        match news:
+            case reports.Heartbeat():
+                self._live = True
+                changed, self.health = self.health != news.health, news.health
+                return changed
+            case reports.Hit() if self._live:
+                self._note_slap(news)
+            case reports.Hello():
+                self.hello, self.problem, self.ever_connected = news, None, True
+                self._live, self.last_slaps = False, []
+            case Connected():
+                self.port = news.port
+            case Disconnected():
+                self.hello, self.health, self._live = None, (), False
+                self.problem = None if isinstance(news.problem, NoTarget) else news.problem
+            case _:
+                return False
+        return True
+
+    def _note_slap(self, hit: reports.Hit) -> None:
+        race = self.last_slaps
+        again = any(slap.pad == hit.pad for slap in race)
+        if again or (race and hit.device_us - race[0].device_us > _PRACTICE_US):
+            race = []
+        self.last_slaps = [*race, hit]

@@ -1,0 +1,140 @@
+"""The lobby, the removal and the target's state."""
+
+from itertools import pairwise
+from typing import Literal
+
+from msgspec import Struct
+
+from slap_protocol import codes
+from slaptarget.rules.declic.state import DeclicState
+from slaptarget.storage import SavedGame
+from slaptarget.table.commands import GameName, Rejected
+from slaptarget.table.dealing import Removal
+from slaptarget.table.lobby import PLAYER_LIMITS, Lobby
+from slaptarget.table.session import Session
+from slaptarget.table.target import TargetStatus
+
+
+class Message(Struct):
+    """Pages translate `code`, and fall back on the English `text`."""
+
+    code: str
+    text: str
+
+
+class FaultyPad(Struct):
+    pad: int
+    health: str
+
+
+class TargetView(Struct):
+    state: Literal["searching", "connected", "lost"]
+    virtual: bool = False
+    port: str | None = None
+    problem: str | None = None
+    seats: int = 0
+    scanner: str | None = None
+    scan_period_us: int | None = None
+    faulty_pads: tuple[FaultyPad, ...] = ()
+
+
+class PracticeSlap(Struct):
+    seat: int  # on the disc
+    answer: bool
+    after_first_us: int
+    tied_with_previous: bool
+    id: int
+
+
+class OwnDeck(Struct):
+    name: str
+    items: int
+    notes: tuple[str, ...]
+
+
+class SavedGameView(Struct):
+    game: GameName
+    players: tuple[str, ...]
+    points: tuple[int, ...]
+    finished: bool
+
+
+class LobbyView(Struct):
+    options: Lobby
+    fewest_players: int
+    most_players: int
+    claiming: str | None
+    practice: list[PracticeSlap]
+    own_deck: OwnDeck | None
+    saved_game: SavedGameView | None
+    problem: Message | None  # why the game cannot start
+
+
+class RemovalView(Struct):
+    players: tuple[str, ...]
+    seat: int
+    count: int
+
+
+def target_view(target: TargetStatus) -> TargetView:
+    if target.hello is None:
+        return TargetView(
+            "lost" if target.ever_connected else "searching",
+            target.virtual,
+            problem=str(target.problem) if target.problem else None,
+        )
+    scanners = dict(enumerate(codes.SCANNER_NAMES))
+    return TargetView(
+        "connected",
+        target.virtual,
+        port=target.port,
+        seats=target.seats,
+        scanner=scanners.get(target.hello.scanner),
+        scan_period_us=target.hello.scan_period_us,
+        faulty_pads=tuple(FaultyPad(pad, health) for pad, health in target.faulty_pads),
+    )
+
+
+def lobby_view(session: Session) -> LobbyView:
+    lobby, deck = session.lobby, session.dealer.own_deck(session.lobby)
+    try:
+        session.dealer.check(lobby, session.target.seats)
+        problem = None
+    except Rejected as rejection:
+        problem = Message(rejection.code, str(rejection))
+    return LobbyView(
+        lobby,
+        *PLAYER_LIMITS[lobby.game],
+        claiming=lobby.claiming.name if lobby.claiming else None,
+        practice=_practice(session.target),
+        own_deck=OwnDeck(deck.name, len(deck.items), deck.notes) if deck else None,
+        saved_game=_saved_game(session.saved) if session.saved else None,
+        problem=problem,
+    )
+
+
+def removal_view(removal: Removal) -> RemovalView:
+    return RemovalView(removal.setup.players, removal.seat, removal.count)
+
+
+def _practice(target: TargetStatus) -> list[PracticeSlap]:
+    slaps = target.last_slaps
+    ties = [
+        b.device_us - a.device_us <= a.uncertainty_us + b.uncertainty_us for a, b in pairwise(slaps)
+    ]
+    return [
+        PracticeSlap(
+            seat=slap.pad // 2,
+            answer=bool(slap.pad % 2),
+            after_first_us=slap.device_us - slaps[0].device_us,
+            tied_with_previous=tie,
+            id=slap.device_us,
+        )
+        for slap, tie in zip(slaps, [False, *ties], strict=False)
+    ]
+
+
+def _saved_game(saved: SavedGame) -> SavedGameView:
+    state = saved.match.state
+    game: GameName = "declic" if isinstance(state, DeclicState) else "times_up"
+    return SavedGameView(game, state.setup.players, state.points, state.finished)

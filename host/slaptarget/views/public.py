@@ -1,0 +1,76 @@
+"""The public view, as `/api/state` and `/ws` give it."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from slaptarget.announce.voice import Caption, Speaker
+from slaptarget.cards import Language
+from slaptarget.rules.declic.state import DeclicState
+from slaptarget.rules.match import Match
+from slaptarget.table.session import Session
+from slaptarget.views.declic import DeclicView, declic_view
+from slaptarget.views.lobby import (
+    LobbyView,
+    Message,
+    RemovalView,
+    TargetView,
+    lobby_view,
+    removal_view,
+    target_view,
+)
+from slaptarget.views.secret import SecretOffer, current_secret
+from slaptarget.views.times_up import TimesUpView, times_up_view
+
+
+class PublicView(Struct):
+    screen: Literal["lobby", "removal", "game", "calibration"]
+    step: str
+    language: Language
+    target: TargetView
+    lobby: LobbyView | None = None
+    removal: RemovalView | None = None
+    game: DeclicView | TimesUpView | None = None
+    calibration: Struct | None = None
+    paused: Literal["table", "target_lost"] | None = None
+    can_undo: bool = False
+    hands_off: bool = False  # the next reading waits until every pad is clear
+    rematch_armed: bool = False
+    photo_finish: str | None = None  # the picture's address
+    secret: SecretOffer | None = None
+    captions: tuple[Caption, ...] = ()
+    speaker: Speaker = "nobody"
+    controllers: int = 0
+    lan: bool = False
+    replay: bool = False
+    warnings: tuple[Message, ...] = ()
+
+
+def match_view(
+    match: Match, t_us: int, step: str, language: Language, target: TargetView
+) -> PublicView:
+    state = match.state
+    view = PublicView("game", step, language, target, can_undo=match.can_undo)
+    view.game = declic_view(state) if isinstance(state, DeclicState) else times_up_view(state, t_us)
+    if match.pause:
+        view.paused = "target_lost" if match.pause.target_lost else "table"
+    return view
+
+
+def session_view(session: Session) -> PublicView:
+    common = (session.step, session.lobby.language, target_view(session.target))
+    if referee := session.referee:
+        view = match_view(referee.match, referee.clock.t_us, *common)
+        view.hands_off = referee.gestures.waiting_for_clear_pads
+        view.rematch_armed = session.rematch_armed and session.target.hello is not None
+    elif session.removal:
+        view = PublicView("removal", *common, removal=removal_view(session.removal))
+    else:
+        view = PublicView("lobby", *common, lobby=lobby_view(session))
+    if secret := current_secret(session):
+        view.secret = secret[0]
+    view.warnings = tuple(Message("last_game", warning) for warning in session.warnings)
+    if session.journal and session.journal.problem:
+        text = f"the game goes on, but is not being saved ({session.journal.problem})"
+        view.warnings += (Message("not_saved", text),)
+    return view

@@ -1,0 +1,1 @@
+"""The display, the controller and the feed for other displays."""
