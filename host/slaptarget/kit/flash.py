@@ -1,6 +1,7 @@
 """Takes a board from the box to running. Any step can be cut off, and the whole run again."""
 
 import itertools
+import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -185,8 +186,8 @@ class _Flash:
         try:
             return self._after_reset(self._hello)
         except AtRepl as error:
-            last_words = error.console.partition("\nMicroPython ")[0].strip().rpartition("\n")[2]
-            cause = f"stops as it starts ({last_words[:200]})"
+            errors = re.findall(r"^\w*(?:Error|Exception)\b[^\r\n]{0,200}", error.console, re.M)
+            cause = f"stops as it starts ({errors[-1] if errors else 'with no error'})"
         except NotATarget:
             cause = "does not answer"
         raise CheckFailed(
