@@ -319,9 +319,13 @@ def check_the_register_functions_as_viper_on_plain_memory():
         memory = array("I", [0] * 17)
         memory[15 + pins[high_pad] // 32] = 1 << pins[high_pad] % 32
         charge._GPIO_BASE[codes.CHIP_ESP32] = memory
-        charge.ChargeScanner._window_us = lambda self, passes: passes // 8  # memory takes no time
+        charge.ChargeScanner._window_us = lambda self, passes: (
+            (passes + 1) // 8
+        )  # memory takes no time
         scanner = charge.ChargeScanner(codes.CHIP_ESP32, pins)
-        assert list(scanner.counts) == [0 if n == high_pad else 613 for n in range(len(pins))]
+        assert list(scanner.counts) == [
+            0 if n == high_pad else scanner.ceiling for n in range(len(pins))
+        ]
         masks = [sum(1 << pin % 32 for pin in pins if pin // 32 == bank) for bank in (0, 1)]
         assert [memory[9], memory[12]] == [memory[10], memory[13]] == masks
         assert not allocates(scanner.scan)

@@ -13,7 +13,7 @@ class Gpio:
     def __init__(self, clock, pads):
         self._clock = clock
         self._pads = pads
-        self.read_ns = 125
+        self.read_ns = 146
         self.rise_ns_per_pf = 326  # 470 kΩ to half the supply
         self.interrupts_disabled = 0
         self.grounded = [0, 0]

@@ -15,14 +15,15 @@ from slap_protocol.portable import const, micropython, ptr16, ptr32
 # 140 pF (a 50 pF pad under the largest hand) through 470 kΩ reaches half the supply in 46 µs,
 # and three quarters, the highest input threshold that the data sheets allow, in 91 µs.
 WINDOW_NS = const(100_000)
-# An estimate from the Xtensa code, never measured. The scanner times its own passes when it
-# starts, and takes as many as fill the window.
-PASS_NS = const(125)
+# An estimate: 21 cycles of Xtensa code, and 14 assumed for the register read, at 240 MHz. The
+# scanner times its own passes when it starts, and takes as many as fill the window.
+PASS_NS = const(146)
 WINDOW_PASSES = const(WINDOW_NS // PASS_NS)
 # Half a picofarad: 470 kΩ × 0.5 pF × ln 2.
 COUNT_NS = const(163)
 
-_MAX_PASSES = const(1024)
+_BANK_WORDS = const(1024)  # what the ten steps of _find_edges span
+_MAX_PASSES = const(_BANK_WORDS - 1)
 _BARE_PIN_COUNTS = const(20)  # 10 pF: more than a pin and its resistors, less than any pad
 _SCALE_BITS = const(12)
 _TRIALS = const(8)
@@ -60,11 +61,13 @@ class ChargeScanner(Scanner):
         self._enable_irq = machine.enable_irq
         self._gpio = ptr32(_GPIO_BASE[chip])
         self._plan = ptr32(_plan(pins))
-        both_banks = self._plan[_BANK1_MASK] != 0
-        self._sample = _sample_both_banks if both_banks else _sample_bank0
-        self._samples = ptr32(array("I", range(_MAX_PASSES * (2 if both_banks else 1))))
+        banks = 2 if self._plan[_BANK1_MASK] else 1
+        self._sample = _sample_both_banks if banks == 2 else _sample_bank0
+        self._samples = ptr32(array("I", range(_BANK_WORDS * banks)))
         self._counts = ptr16(self.counts)
         self._fit_window()
+        for index in range(_BANK_WORDS * banks):
+            self._samples[index] = 0  # the words beyond the window must read low
         self.self_test_passed = self._some_pad_rises()
 
     def scan(self) -> int:
@@ -109,7 +112,7 @@ def _plan(pins: tuple[int, ...]) -> "array[int]":
     for pin in pins:
         bank, bit = pin // 32, 1 << pin % 32
         plan[_BANK1_MASK if bank else _BANK0_MASK] |= bit
-        plan.append(bank * _MAX_PASSES)
+        plan.append(bank * _BANK_WORDS)
         plan.append(bit)
     return plan
 
@@ -117,15 +120,15 @@ def _plan(pins: tuple[int, ...]) -> "array[int]":
 # Viper emits no `memw`, so a read of the inputs may overtake the write that releases the pads.
 # That shifts every scan's counts alike, and the baseline absorbs it. Nothing written is read back.
 #
-# Samples are stored last first: counting down to zero makes the shortest pass.
+# Samples are stored last first, from word 1: counting down to zero makes the shortest pass.
 
 
 @micropython.viper
 def _sample_bank0(registers: ptr32, samples: ptr32, passes: int, plan: ptr32) -> int:
     registers[_ENABLE_W1TC] = plan[_BANK0_MASK]
     while passes:
-        passes -= 1
         samples[passes] = registers[_IN]
+        passes -= 1
     registers[_ENABLE_W1TS] = plan[_BANK0_MASK]
     return 0
 
@@ -135,9 +138,9 @@ def _sample_both_banks(registers: ptr32, samples: ptr32, passes: int, plan: ptr3
     registers[_ENABLE_W1TC] = plan[_BANK0_MASK]
     registers[_ENABLE1_W1TC] = plan[_BANK1_MASK]
     while passes:
-        passes -= 1
         samples[passes] = registers[_IN]
-        samples[passes + _MAX_PASSES] = registers[_IN1]
+        samples[passes + _BANK_WORDS] = registers[_IN1]
+        passes -= 1
     registers[_ENABLE_W1TS] = plan[_BANK0_MASK]
     registers[_ENABLE1_W1TS] = plan[_BANK1_MASK]
     return 0
@@ -145,17 +148,33 @@ def _sample_both_banks(registers: ptr32, samples: ptr32, passes: int, plan: ptr3
 
 @micropython.viper
 def _find_edges(samples: ptr32, plan: ptr32, counts: ptr16) -> int:
-    """Bisects each pad's samples, which are high up to some index and low from there on."""
-    passes = plan[_PASSES]
+    """Bisects each pad's samples, which are high up to some index and low from there on.
+
+    The ten steps are written out because viper takes twice as long over them in a loop.
+    """
     for pad in range(plan[_PAD_COUNT]):
-        first_low = plan[_PADS + 2 * pad]
+        bank_start = plan[_PADS + 2 * pad]
         bit = plan[_PADS + 2 * pad + 1]
-        end = first_low + passes
-        unknown = passes
-        while unknown:
-            half = unknown >> 1
-            if samples[first_low + half] & bit:
-                first_low += unknown - half
-            unknown = half
-        counts[pad] = (end - first_low) * plan[_SCALE] >> _SCALE_BITS
+        high = bank_start
+        if samples[high + 512] & bit:
+            high += 512
+        if samples[high + 256] & bit:
+            high += 256
+        if samples[high + 128] & bit:
+            high += 128
+        if samples[high + 64] & bit:
+            high += 64
+        if samples[high + 32] & bit:
+            high += 32
+        if samples[high + 16] & bit:
+            high += 16
+        if samples[high + 8] & bit:
+            high += 8
+        if samples[high + 4] & bit:
+            high += 4
+        if samples[high + 2] & bit:
+            high += 2
+        if samples[high + 1] & bit:
+            high += 1
+        counts[pad] = (plan[_PASSES] - (high - bank_start)) * plan[_SCALE] >> _SCALE_BITS
     return 0

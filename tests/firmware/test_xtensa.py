@@ -1,0 +1,42 @@
+"""The firmware's viper as the chip would run it: mpy-cross's Xtensa code, in 32 bits."""
+
+import pytest
+
+from slap_firmware.pins import ESP32_CHARGE, S3_CHARGE
+from slap_firmware.scanners import charge
+from slap_protocol.reports import Hit
+from tests.support.xtensa.firmware import XtensaFirmware
+
+
+def slap(monkeypatch, as_xtensa):
+    with monkeypatch.context() as patches:
+        firmware = XtensaFirmware(patches)
+        contact_us = firmware.clock.ns // 1000 + 20_000
+        firmware.pads.add_hand(S3_CHARGE[9], contact_us, 80_000)
+        while firmware.clock.ns // 1000 < contact_us + 14_000:
+            firmware.machine.running = as_xtensa and firmware.clock.ns // 1000 > contact_us
+            firmware.loop.step()
+            firmware.serve_host()
+    assert bool(firmware.machine.counted) == as_xtensa
+    return firmware.reports
+
+
+def test_the_xtensa_code_reports_what_cpython_does(monkeypatch):
+    reports = slap(monkeypatch, as_xtensa=True)
+    assert [report.pad for report in reports if isinstance(report, Hit)] == [9]
+    assert reports == slap(monkeypatch, as_xtensa=False)
+
+
+def test_the_estimated_pass_is_the_one_compiled_and_both_banks_read_alike(monkeypatch):
+    firmware = XtensaFirmware(monkeypatch)
+    machine = firmware.machine
+    firmware.pads.noise_ff = 0
+    firmware.pads.idle_ff = {pin: 20_000 + 1000 * pin for pin in ESP32_CHARGE + S3_CHARGE}
+    for pins in (ESP32_CHARGE, S3_CHARGE):
+        machine.running = False
+        scanner = charge.ChargeScanner(firmware.chip, pins)
+        machine.running = True
+        scanner.scan()
+        assert list(scanner.counts) == pytest.approx([40 + 2 * pin for pin in pins], abs=3)
+    cycles = machine.counted["_sample_bank0"] + machine.assumed["_sample_bank0"]
+    assert cycles / 0.24 / charge.WINDOW_PASSES == pytest.approx(charge.PASS_NS, rel=0.03)
