@@ -10,7 +10,7 @@ from slaptarget.text import pad_name
 from slaptarget.views.public import PublicView
 
 _NOTICES = {
-    codes.NOTICE_SETTINGS_IGNORED: "The target's settings file is unusable, so it runs on defaults.",
+    codes.NOTICE_SETTINGS_IGNORED: "The target's settings are unusable, so it runs on defaults.",
     codes.NOTICE_SELF_TEST_FAILED: "The target's scanner failed its self-test.",
 }
 

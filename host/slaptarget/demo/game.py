@@ -28,10 +28,12 @@ def demo_setup(game: GameName, seats: int, seed: int, language: Language) -> eve
     fewest, most = PLAYER_LIMITS[game]
     if not fewest <= seats <= most:
         raise UserError(f"--seats is {seats}, and {game} is for {fewest} to {most} players")
-    common = ("start", events.FORMAT, _NAMES[:seats], Random(seed).randrange(seats), seed)
+    common = (events.FORMAT, _NAMES[:seats], Random(seed).randrange(seats), seed)
     if game == "declic":
-        return events.DeclicStart(*common, host_sentences=host_sentences(language, (), seed))
-    return events.TimesUpStart(*common, deck_size=30, teams=suggested_teams(seats))
+        return events.DeclicStart(
+            "start", *common, host_sentences=host_sentences(language, (), seed)
+        )
+    return events.TimesUpStart("start", *common, deck_size=30, teams=suggested_teams(seats))
 
 
 def play_demo(match: Match, sink: Sink, paced: bool) -> None:

@@ -169,10 +169,10 @@ class End(_Event, frozen=True, tag="end"):
 class Verdict(_Event, frozen=True, tag="verdict"):
     """What was announced. It changes nothing: a replay checks itself against it."""
 
-    winner: int | None | UnsetType = UNSET
-    payer: int | None | UnsetType = UNSET
+    winner: int | UnsetType | None = UNSET
+    payer: int | UnsetType | None = UNSET
     points: tuple[int, ...] | UnsetType = UNSET
-    turn: int | None | UnsetType = UNSET
+    turn: int | UnsetType | None = UNSET
     winners: tuple[int, ...] | UnsetType = UNSET
 
 

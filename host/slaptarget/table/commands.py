@@ -39,7 +39,7 @@ class SetOptions(_Command, frozen=True, tag="options"):
     game: GameName | UnsetType = UNSET
     digital: bool | UnsetType = UNSET
     language: Language | UnsetType = UNSET
-    first: str | None | UnsetType = UNSET
+    first: str | UnsetType | None = UNSET
     deck_size: Literal[30, 40, 50] | UnsetType = UNSET
     colour: Literal["blue", "yellow"] | UnsetType = UNSET
     removal: Literal[0, 2, 4] | UnsetType = UNSET
@@ -55,7 +55,7 @@ class EditPlayer(_Command, frozen=True, tag="edit_player"):
     name: str
     rename: str | UnsetType = UNSET
     position: Annotated[int, Meta(ge=0, le=11)] | UnsetType = UNSET
-    seat: Annotated[int, Meta(ge=0, le=7)] | None | UnsetType = UNSET
+    seat: Annotated[int, Meta(ge=0, le=7)] | UnsetType | None = UNSET
     team: Annotated[int, Meta(ge=0, le=5)] | UnsetType = UNSET
     head_start_ms: events.HeadStart | UnsetType = UNSET
     read_for: bool | UnsetType = UNSET

@@ -9,7 +9,9 @@ from slaptarget import decks
 from slaptarget.cards import Language, Sentence, SentenceCard
 from slaptarget.errors import UserError
 from slaptarget.rules.declic.game import cards_needed
+from slaptarget.rules.declic.state import DeclicState
 from slaptarget.rules.events import FORMAT, DeclicStart, TimesUpStart
+from slaptarget.rules.times_up.state import TimesUpState
 from slaptarget.table.commands import Rejected
 from slaptarget.table.lobby import PLAYER_LIMITS, Lobby
 
@@ -89,13 +91,21 @@ class Dealer:
         except UserError as error:
             raise Rejected("deck_too_small", str(error)) from None
 
+    def remember(self, state: DeclicState | TimesUpState) -> None:
+        """The cards of this game that were played are dealt last next time."""
+        if isinstance(state, DeclicState):
+            played = [card.sentences[0].text for card in state.setup.cards[: state.card + 1]]
+        else:
+            played = list(state.setup.words)
+        if played:
+            self._recent.add(played)
+
     def _deal_declic(self, lobby: Lobby, first: int, seed: int) -> DeclicStart:
         players = lobby.players
         cards: tuple[SentenceCard, ...] = ()
         if lobby.digital:
             count = cards_needed(len(players))
             cards = decks.deal_sentence_cards(self._deck(lobby), count, seed, self._recent.texts())
-            self._recent.add(card.sentences[0].text for card in cards)
         head_starts_ms = tuple(player.head_start_ms for player in players)
         return DeclicStart(
             "start",
@@ -128,7 +138,6 @@ class Dealer:
             return setup
         count = lobby.deck_size + lobby.removal * len(lobby.players)
         words = decks.deal_words(self._deck(lobby), count, lobby.colour, seed, self._recent.texts())
-        self._recent.add(words)
         return (
             Removal(setup, words, lobby.removal) if lobby.removal else replace(setup, words=words)
         )

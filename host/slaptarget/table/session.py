@@ -54,6 +54,8 @@ class Session:
         return f"{self.scene}.{within}"
 
     def close(self) -> None:
+        if self.referee:
+            self.dealer.remember(self.referee.match.state)
         if self.journal:
             self.journal.close()
 
@@ -163,6 +165,7 @@ class Session:
             lobby.seat_everyone(self.target.seats)
         names = [player.name for player in lobby.players]
         if self.referee:
+            self.dealer.remember(self.referee.match.state)
             first = (self.referee.match.setup.first + 1) % len(names)
         elif lobby.game == "times_up" and lobby.first in names:
             first = names.index(lobby.first)

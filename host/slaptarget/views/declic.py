@@ -1,4 +1,4 @@
-"""Déclic!? as everyone may see it. A sentence and the hands' answers appear when slapping closes."""
+"""Déclic!? as everyone may see it. The sentence and the answers appear when slapping closes."""
 
 from itertools import pairwise
 from typing import Literal
