@@ -81,7 +81,9 @@ class _Flash:
     def _survey(self) -> Survey | None:
         """None without MicroPython. Asks twice: a board that is still booting misses Ctrl-C."""
         self._at_repl = False
-        for _ in range(2):
+        for attempt in range(2):
+            if attempt:
+                self._builder.tell("No answer from MicroPython yet; trying once more")
             try:
                 survey = flash_mpremote.survey(self._port)
             except ToolFailed:

@@ -14,7 +14,8 @@ class ToolFailed(Exception):
     def __init__(self, lines: list[str]) -> None:
         """The message is the tool's last line that reports an error, or else its last."""
         errors = [line for line in lines if "error" in line.lower()]
-        super().__init__((errors or lines or ["it printed nothing"])[-1][:200])
+        last = (errors or lines or ["it printed nothing"])[-1]
+        super().__init__(last.rpartition("error occurred: ")[2].rstrip(".")[:200])
 
 
 def run(

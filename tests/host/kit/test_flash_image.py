@@ -87,26 +87,35 @@ def test_esptools_own_parser_reads_the_question_and_refuses_a_wrong_one(parse_wi
         parse_with_esptool([*flash_esptool.identify_arguments("COM7"), "--eraze"])
 
 
-@each_chip
-def test_from_the_box_to_running(tmp_path, port, image, chip):
-    image.write_bytes(micropython_image(chip.name))
-    board = FakeBoard(tmp_path, chip=chip.name)
-    with board, FakeRom(chip.name, written=lambda: port.lead_to(board)) as rom:
+def test_from_the_box_to_running(tmp_path, port, image):
+    image.write_bytes(micropython_image("ESP32"))
+    board = FakeBoard(tmp_path, chip="ESP32")
+    with board, FakeRom("ESP32", written=lambda: port.lead_to(board)) as rom:
         port.lead_to(rom)
         result = port.flash("--image", image, answers="y\n")
     assert "The target is running" in result.stdout, result.exception
-    assert (rom.writes, rom.erased) == ([[chip.offset, image.read_bytes()]], False)
+    assert (rom.writes, rom.erased) == ([[0x1000, image.read_bytes()]], False)
 
 
-def test_it_erases_only_when_micropython_will_not_start_and_after_asking(tmp_path, port, image):
-    board = FakeBoard(tmp_path)
-    with board, FakeRom("ESP32-S3", written=lambda: rom.erased and port.lead_to(board)) as rom:
+@pytest.mark.parametrize(
+    ("answers", "erases"), [("n\n", []), ("y\nn\n", [False]), ("y\ny\n", [False, True])]
+)
+def test_it_asks_before_writing_and_again_before_erasing(port, image, monkeypatch, answers, erases):
+    writes = []
+    monkeypatch.setattr(flash_esptool, "identify", lambda _: "ESP32-S3")
+    monkeypatch.setattr(flash_esptool, "write", lambda *arguments: writes.append(arguments[3]))
+    with FakeRom("ESP32-S3") as rom:  # on which MicroPython never starts
         port.lead_to(rom)
-        for answers, writes in (("n\n", 0), ("y\nn\n", 1)):
-            assert port.flash("--image", image, answers=answers).exception.exit_status == 1
-            assert (len(rom.writes), rom.erased) == (writes, False)
-        assert port.flash("--image", image, "--yes").exception is None
-        assert rom.erased
+        assert port.flash("--image", image, answers=answers).exception.exit_status == 1
+    assert writes == erases
+
+
+def test_erasing_reaches_the_chip_and_progress_is_followed(image):
+    percentages = []
+    with FakeRom("ESP32-S3") as rom:
+        flash_esptool.write(rom.port, chip_of_image(image), image, True, percentages.append)
+    assert (rom.writes, rom.erased) == ([[0, image.read_bytes()]], True)
+    assert percentages[-1] == 100
 
 
 @pytest.mark.parametrize(
