@@ -16,7 +16,7 @@ _TICKS_MASK = const(0x3FFFFFFF)
 _START_UP_US = const(280_000)
 _START_UP_SCANS = const(10)
 _PERIOD_INTERVALS = const(7)
-_SHORTEST_INTERVAL_US = const(120)  # faster scans are thinned, so that the history spans 15 ms
+_SHORTEST_INTERVAL_US = const(160)  # faster scans are thinned, so that the history spans 20 ms
 _LONGEST_PERIOD_US = const(1_000_000)
 _DELAY_US = const(8000)  # plus two scans: enough to find a corner, and to wait for others'
 _TURN_US = const(500)  # the pads take turns to be visited, one for each such interval
@@ -166,8 +166,8 @@ class Detector:
             self._resting.finish_start_up(pad)
 
     @micropython.viper
-    def _visit(self):  # type: ignore[no-untyped-def]
-        """Gives the pads whose turn has come to `Resting`."""
+    def _visit(self) -> int:
+        """Gives the pads whose turn has come to `Resting`. Returns the last of them."""
         words = ptr32(self._words)
         resting = self._resting
         pad = int(self._turn)
@@ -183,6 +183,7 @@ class Detector:
                 elif usable:
                     resting.learn(pad, words[_SLOT])
         self._turn = pad
+        return pad
 
     def _refine_period(self) -> None:
         """Late scans and gaps are left out."""

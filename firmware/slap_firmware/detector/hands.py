@@ -23,6 +23,7 @@ _TICKS_MASK = const(0x3FFFFFFF)
 
 _GROWTH_US = const(1500)  # the span over which steepness is measured
 _LOOK_AHEAD_US = const(4000)  # from the steepest scan until the curve has shown its plateau
+_FAINT_LOOK_AHEAD_US = const(9500)  # a faint corner may be crosstalk on a hand yet to land
 _STALE_US = const(12_000)  # a steep rise that has not reached the threshold by now never will
 _COARSE_PERIOD_US = const(3500)  # slower scans show no curve
 _SPARSE_PERIOD_US = const(12_000)  # and at these, a slap may show in a single scan
@@ -33,6 +34,8 @@ _BOUNCE_US = const(24_000)  # a hand that is back sooner never left
 _LIFT_US = const(10_000)  # a lifting hand is still felt for about this long
 _LONGEST_HOLD_US = const(180_000_000)  # after that it is an object, and part of the baseline
 _CROSSTALK_DIVISOR = const(24)  # of the two highest levels, added to every threshold
+_STUCK_SCANS = const(8)
+_LARGEST_HAND = const(120)
 
 # One pad's words.
 _LEVEL = const(0)  # counts above the baseline
@@ -44,7 +47,9 @@ _ROSE_US = const(5)  # near: when it was last beaten
 _FELT_US = const(6)  # held: when the hand was last felt
 _LOW_SCANS = const(7)  # held: scans since then, up to 2
 _HIT_US = const(8)
-_WORDS = const(9)
+_WAIT_US = const(9)
+_UNCHANGED = const(10)  # scans for which the level has not moved
+_WORDS = const(11)
 
 
 class Hands:
@@ -59,7 +64,7 @@ class Hands:
         self._thresholds = resting.thresholds
         self._gains = resting.gains
         self._events = events
-        self._corner = Corner(history, ceiling)
+        self._corner = Corner(history, resting, ceiling)
         self._ceiling = ceiling
         self._words = array("i", [0] * (_PADS * _WORDS))
         self._period_us = 0
@@ -137,7 +142,14 @@ class Hands:
                 level = count - baselines[pad]
                 if level < 0:
                     level = 0
-                words[pad * _WORDS + _LEVEL] = level
+                at = pad * _WORDS
+                if level != words[at + _LEVEL]:
+                    words[at + _LEVEL] = level
+                    words[at + _UNCHANGED] = 0
+                elif words[at + _UNCHANGED] < _STUCK_SCANS:
+                    words[at + _UNCHANGED] += 1
+                elif level > _LARGEST_HAND:  # a pad stuck high must not deafen the others
+                    level = _LARGEST_HAND
                 if level > highest:
                     second = highest
                     highest = level
@@ -157,6 +169,7 @@ class Hands:
         now_us = ptr32(self._times_us)[slot]
         look_ahead_us = int(self._look_ahead_us)
         earlier = (slot - int(self._growth_slots)) & _SLOT_MASK
+        unbroken_us = int(self._period_us) + _GROWTH_US
         was_near = int(self._near)
         near = 0
         due = 0
@@ -168,6 +181,7 @@ class Hands:
             if not pads & bit or words[at + _LEVEL] * 2 <= thresholds[pad]:
                 continue
             level = words[at + _LEVEL]
+            threshold = thresholds[pad]
             count = counts[pad * _SLOTS + slot]
             if not was_near & bit:
                 if look_ahead_us and count >= int(self._ceiling):
@@ -176,23 +190,32 @@ class Hands:
                 words[at + _TO_BEAT] = 0
             near |= bit
 
+            # The steepest scan moves along an unbroken rise. After a pause, it takes a clearly
+            # steeper one, or hum on a hand that has landed could pass for its landing.
             growth = count - counts[pad * _SLOTS + earlier]
-            if growth > words[at + _STEEPEST]:
-                words[at + _STEEPEST] = growth
+            steepest = words[at + _STEEPEST]
+            waited_us = (now_us - words[at + _STEEPEST_US]) & _TICKS_MASK
+            if growth * 8 > steepest * (7 if waited_us < unbroken_us else 10):
+                if growth > steepest:
+                    steepest = growth
+                    words[at + _STEEPEST] = growth
                 words[at + _STEEPEST_SLOT] = slot
                 words[at + _STEEPEST_US] = now_us
+                words[at + _WAIT_US] = look_ahead_us
+                if steepest * 2 <= threshold and level * 4 < threshold * 5:
+                    words[at + _WAIT_US] = _FAINT_LOOK_AHEAD_US
+                waited_us = 0
             if level > words[at + _TO_BEAT]:
                 words[at + _TO_BEAT] = level + (level >> 3) + 1
                 words[at + _ROSE_US] = now_us
 
-            waited_us = (now_us - words[at + _STEEPEST_US]) & _TICKS_MASK
-            if level < thresholds[pad] + (crosstalk * gains[pad] >> 5):
+            if level < threshold + (crosstalk * gains[pad] >> 5):
                 if waited_us > _STALE_US:
                     words[at + _STEEPEST] = 0
-            elif words[at + _STEEPEST] > 0 and waited_us >= look_ahead_us:
-                due |= bit
+            elif steepest > 0:
+                if waited_us >= words[at + _WAIT_US]:
+                    due |= bit
             elif (now_us - words[at + _ROSE_US]) & _TICKS_MASK >= _STILL_US:
-                words[at + _STEEPEST] = 0
                 due |= bit
         self._near = near
         return due
@@ -227,17 +250,7 @@ class Hands:
         corner = self._corner
         steepest = words[at + _STEEPEST]
         words[at + _STEEPEST] = 0
-        if (
-            steepest
-            and self._has_slowed(pad, slot, steepest)
-            and corner.fit(
-                pad,
-                words[at + _STEEPEST_SLOT],
-                slot,
-                self._baselines[pad],
-                self._resting.noises[pad],
-            )
-        ):
+        if steepest and corner.fit(pad, words[at + _STEEPEST_SLOT], slot):
             added = self._events.add(1, pad, corner.contact_us, corner.uncertainty_us)
         elif (now_us - words[at + _ROSE_US]) & _TICKS_MASK >= _STILL_US:
             added = self._events.add(1, pad, words[at + _ROSE_US], _GENTLE_UNCERTAINTY_US)
@@ -248,11 +261,6 @@ class Hands:
             self._near &= ~(1 << pad)
             words[at + _LOW_SCANS] = 0
             words[at + _FELT_US] = words[at + _HIT_US] = now_us
-
-    def _has_slowed(self, pad: int, slot: int, steepest: int) -> bool:
-        earlier = (slot - self._growth_slots) & _SLOT_MASK
-        growth = self._counts[pad * _SLOTS + slot] - self._counts[pad * _SLOTS + earlier]
-        return not self._look_ahead_us or growth * 8 < steepest * 5
 
     def _release(self, pad: int) -> bool:
         felt_us = self._words[pad * _WORDS + _FELT_US]

@@ -108,7 +108,7 @@ class Resting:
         else:
             healths[pad] = suspicion
 
-        if suspicion == _PAD_SHORTED or suspicion == _PAD_OPEN:  # noqa: SIM109 - no tuples in viper
+        if suspicion == _PAD_SHORTED or suspicion == _PAD_OPEN:
             if healths[pad] == suspicion:
                 self.forget(pad)  # once mended, it may rest at another level
             return False
