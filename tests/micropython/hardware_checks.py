@@ -249,6 +249,22 @@ def check_a_hung_touch_block_times_out_and_recovers():
         assert_two_counts_a_picofarad(chip, scanner, ESP32_TOUCH, 0.05)
 
 
+def check_a_quiet_touch_pad_is_frozen_only_when_the_block_hangs():
+    for kind in ("touch", "stock"):
+        chip = quiet_chip()
+        scanner = open_scanner(chip, kind)
+        from slap_firmware.detector import Detector
+
+        detector = Detector(8, scanner.ceiling, scanner.floor)
+        for health in (codes.PAD_OK, codes.PAD_FROZEN):
+            until_ns = chip.clock.ns + 12 * 10**9
+            while chip.clock.ns < until_ns:
+                detector.feed(scanner.counts, scanner.scan())
+                chip.clock.ns += 800_000 if kind == "touch" else 25_000_000  # spares the polling
+            assert [detector.health(pad) for pad in range(8)] == [health] * 8, kind
+            chip.touch.hangs = True
+
+
 def check_touch_falls_back_to_stock_and_says_so():
     chip = quiet_chip()
     chip.touch.ignores_trigger = True  # DONE and the readings are still there, from the timer

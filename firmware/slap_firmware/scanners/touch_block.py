@@ -43,6 +43,7 @@ class TouchBlock:
 
     def __init__(self, pins: tuple[int, ...]) -> None:
         self.readings = array("H", [0] * len(pins))
+        self._odd = 0
         self._slots = bytes(_SLOT_GPIOS.index(pin) for pin in pins)
         # A soft reset keeps the registers, and with the timer stopped the driver would leave each
         # new pad switched off (touch_sensor.c, touch_pad_config).
@@ -70,13 +71,19 @@ class TouchBlock:
         return bool(machine.mem32[_CTRL2] & _DONE)
 
     def read(self, counts: "array[int]") -> None:
-        """Fills `readings`, and `counts` with their reciprocals, which follow the capacitance."""
+        """Fills `readings`, and `counts` with their reciprocals, which follow the capacitance.
+
+        A reading is so coarse that a quiet pad's may never change. Every other measurement adds
+        one to the counts, so that they stand still, and look frozen, only when the block does.
+        """
+        self._odd ^= 1
         for pad in range(len(counts)):
             slot = self._slots[pad]
             word = machine.mem32[_OUT1 + (slot >> 1) * 4]
             reading = (word if slot & 1 else word >> 16) & 0xFFFF
             self.readings[pad] = reading
-            counts[pad] = min(CEILING, self._count_at_reading_1 // reading) if reading else CEILING
+            count = self._count_at_reading_1 // reading if reading else CEILING
+            counts[pad] = min(CEILING, count + self._odd)
 
 
 def stop_timer() -> None:

@@ -107,6 +107,7 @@ class Machine:
             region[offset // 4] = value
 
     def call(self, index, *registers):
+        assert index in _RUNTIME, f"viper now calls mp_fun_table[{index}]: add it to _RUNTIME"
         name, cycles = _RUNTIME[index]
         self._assume(cycles)
         return getattr(self, name)(*registers) or 0
