@@ -140,7 +140,9 @@ class Detector:
         previous_us = ptr32(self._times_us)[(words[_SLOT] - 1) & _SLOT_MASK]
         events.watermark_us = (previous_us - delay_us) & _TICKS_MASK
         busy = int(self._hands.follow(awake, words[_SLOT]))
-        if words[_UNVISITED_US] >= _TURN_US:
+        if busy >> _PADS:  # an event was worked on, which is enough for one scan
+            words[_UNVISITED_US] = 0
+        elif words[_UNVISITED_US] >= _TURN_US:
             self._visit()
         words[_BUSY] = busy | int(events.count)
         return int(events.let_out((words[_NOW_US] - delay_us) & _TICKS_MASK))

@@ -79,7 +79,10 @@ class Hands:
 
     @micropython.viper
     def follow(self, awake: int, newest: int) -> int:
-        """Takes one scan, in which `awake` are above their wake level. Nonzero while busy."""
+        """Takes one scan, in which `awake` are above their wake level.
+
+        Returns the pads that need the next scan too, and bit 16 if an event was worked on.
+        """
         slot = (newest - 1) & _SLOT_MASK
         held = int(self.held)
         near = (int(self._near) | int(self._woken)) & (0xFFFF ^ held)
@@ -93,6 +96,7 @@ class Hands:
 
         # The pads left over are due again at the next scan, which this keeps on time.
         budget_us = int(self._period_us)
+        busy = awake | near | held | (1 << _PADS if due else 0)
         pad = 0
         while due:
             if due & 1:
@@ -105,7 +109,7 @@ class Hands:
                     break
             due >>= 1
             pad += 1
-        return awake | near | held
+        return busy
 
     def check_hold(self, pad: int, now_us: int) -> None:
         """Lets go of a held pad that has broken, or has been held too long for a hand."""

@@ -36,8 +36,17 @@ class Tuning:
 UNTUNED = Tuning()
 
 
+@dataclass(frozen=True, slots=True)
+class Findings:
+    """What the detector made of the pads by the end of a trace."""
+
+    scan_period_us: int
+    """0 if the trace ended before start-up did."""
+    healths: tuple[int, ...]
+
+
 class Detection:
-    """Iterate over it once for the hits, in contact order; then ask `detector` how it went."""
+    """Iterate over it once for the hits, in contact order; then ask for its `findings`."""
 
     def __init__(self, scans: Iterable[Scan], tuning: Tuning = UNTUNED) -> None:
         self._scans = iter(scans)
@@ -55,6 +64,10 @@ class Detection:
                     is_hit, pad, device_us, uncertainty_us = event
                     if is_hit:
                         yield clock.hit(pad, device_us, uncertainty_us, now_us)
+
+    def findings(self) -> Findings:
+        healths = tuple(map(self.detector.health, range(self.pad_count)))
+        return Findings(self.detector.scan_period_us(), healths)
 
 
 def detect(scans: Iterable[Scan], tuning: Tuning = UNTUNED) -> Iterator[Hit]:
