@@ -7,9 +7,8 @@ from typing import NamedTuple
 from slap_protocol.messages import CAPTURE_LAST_HIT
 from slap_protocol.reports import Heartbeat, Hello, Hit, Report, Scan
 from slaptarget.bench.download import Download
-from slaptarget.bench.picture import Lane, Mark, draw, zoom_to
+from slaptarget.bench.picture import CLOSE_US, Lane, Mark, draw, races, zoom_to
 
-CLOSE_US = 10_000
 _KEPT_PHOTOS = 4
 _KEPT_HITS = 128  # those of a capture, and of all the time that it takes to arrive
 _MOST_LANES = 7  # a full table's answering players
@@ -91,12 +90,8 @@ class PhotoFinish:
 
 
 def _race_at(device_us: int, hits: list[Hit]) -> list[Hit]:
-    """The run of hits, each close behind the last, that lies nearest to that time."""
-    races: list[list[Hit]] = []
-    for hit in hits:
-        if not races or hit.device_us - races[-1][-1].device_us > CLOSE_US:
-            races.append([])
-        races[-1].append(hit)
     return min(
-        races, key=lambda race: min(abs(hit.device_us - device_us) for hit in race), default=[]
+        races(hits, lambda hit: hit.device_us),
+        key=lambda race: min(abs(hit.device_us - device_us) for hit in race),
+        default=[],
     )

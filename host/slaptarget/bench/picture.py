@@ -5,13 +5,15 @@ The only words are the labels and "ms". There is no CSS, so a strict content pol
 
 import math
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from html import escape
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from slaptarget.text import printable
 
-WIDTH = 700
+CLOSE_US = 10_000
+
+_WIDTH = 700
 _HEIGHT = 300  # grows only when the lanes would be too thin to read
 _THINNEST_LANE = 36
 _TOP, _AXIS = 8, 38
@@ -24,6 +26,8 @@ _MOST_TICKS = 5
 
 _PAPER, _RULE, _INK, _FAINT = "#11161f", "#39424f", "#ffffff", "#c2cad6"
 _CURVE, _UNDER_CURVE, _CONTACT = "#6cc4ff", "#1b3a54", "#ffd23f"
+
+_Hit = TypeVar("_Hit")
 
 
 class Mark(NamedTuple):
@@ -48,6 +52,16 @@ class Span(NamedTuple):
         return self.from_us <= t_us <= self.to_us
 
 
+def races(hits: Iterable[_Hit], time_us: Callable[[_Hit], int]) -> list[list[_Hit]]:
+    """Splits hits, given in order, into runs in which each is close behind the last."""
+    found: list[list[_Hit]] = []
+    for hit in hits:
+        if not found or time_us(hit) - time_us(found[-1][-1]) > CLOSE_US:
+            found.append([])
+        found[-1].append(hit)
+    return found
+
+
 def zoom_to(marks: Sequence[Mark]) -> Span:
     """The contacts, with enough on either side to show the approach and the landing."""
     first_us = min(mark.t_us - mark.uncertainty_us for mark in marks)
@@ -64,9 +78,9 @@ def draw(lanes: Sequence[Lane], span: Span) -> str:
     height = max(_HEIGHT, bottom + _AXIS)
     rows = [(lane, _TOP + row * lane_height) for row, lane in enumerate(lanes)]
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" width="{WIDTH}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {height}" width="{_WIDTH}" '
         f'height="{height}" font-family="system-ui, sans-serif" font-weight="700">',
-        f'<rect width="{WIDTH}" height="{height}" rx="14" fill="{_PAPER}"/>',
+        f'<rect width="{_WIDTH}" height="{height}" rx="14" fill="{_PAPER}"/>',
         # An inner <svg> clips the curves at the edges, and needs no id that a page might reuse.
         f'<svg x="{_LEFT}" width="{_RIGHT - _LEFT}" height="{bottom}" '
         f'viewBox="{_LEFT} 0 {_RIGHT - _LEFT} {bottom}">',
@@ -79,6 +93,11 @@ def draw(lanes: Sequence[Lane], span: Span) -> str:
     if any(lane.marks for lane in lanes):
         parts.append(_upright(span.x(zero_us), _TOP, bottom, _INK, 2, 'stroke-dasharray="5 6"'))
     return "\n".join([*parts, "</svg>\n"])
+
+
+def xml_safe(text: str) -> str:
+    """Without the characters that XML cannot hold, even escaped."""
+    return printable(text).replace("\ufffe", "\ufffd").replace("\uffff", "\ufffd")
 
 
 def _curve(lane: Lane, span: Span, top: int, height: int) -> Iterator[str]:
@@ -94,7 +113,8 @@ def _curve(lane: Lane, span: Span, top: int, height: int) -> Iterator[str]:
         for t_us, count in curve
     )
     left, right = span.x(curve[0][0]), span.x(curve[-1][0])
-    yield f'<polygon points="{left:.1f},{floor} {points} {right:.1f},{floor}" fill="{_UNDER_CURVE}"/>'
+    outline = f"{left:.1f},{floor} {points} {right:.1f},{floor}"
+    yield f'<polygon points="{outline}" fill="{_UNDER_CURVE}"/>'
     yield (
         f'<polyline points="{points}" fill="none" stroke="{_CURVE}" stroke-width="4" '
         'stroke-linejoin="round"/>'
@@ -127,12 +147,14 @@ def _captions(lane: Lane, zero_us: int, top: int, height: int) -> Iterator[str]:
     if not lane.marks:
         return
     mark = lane.marks[0]
-    room = WIDTH - _RIGHT - 2 * _MARGIN
+    room = _WIDTH - _RIGHT - 2 * _MARGIN
     lag, size = _fitted(f"+{_ms(mark.t_us - zero_us)}" if mark.t_us > zero_us else "0", size, room)
     if height >= 60:
-        yield _text(f"±{_ms(mark.uncertainty_us)}", WIDTH - _MARGIN, middle + 18, 22, _FAINT, "end")
+        yield _text(
+            f"±{_ms(mark.uncertainty_us)}", _WIDTH - _MARGIN, middle + 18, 22, _FAINT, "end"
+        )
         middle -= 13
-    yield _text(lag, WIDTH - _MARGIN, middle, size, _CONTACT, "end")
+    yield _text(lag, _WIDTH - _MARGIN, middle, size, _CONTACT, "end")
 
 
 def _axis(span: Span, zero_us: int, bottom: int) -> Iterator[str]:
@@ -142,7 +164,7 @@ def _axis(span: Span, zero_us: int, bottom: int) -> Iterator[str]:
         x = span.x(zero_us + offset_us)
         yield _upright(x, bottom - 2, bottom + 6, _FAINT, 2)
         yield _text(f"{offset_us / 1000:g}".replace("-", "−"), x, bottom + 20, 22, _FAINT, "middle")
-    yield _text("ms", WIDTH - _MARGIN, bottom + 20, 24, _FAINT, "end")
+    yield _text("ms", _WIDTH - _MARGIN, bottom + 20, 24, _FAINT, "end")
 
 
 def _round_step(least_us: float) -> int:
@@ -156,7 +178,7 @@ def _ms(duration_us: int) -> str:
 
 def _fitted(label: str, size: int, room: int) -> tuple[str, int]:
     """Shrinks a long label, down to a size that can still be read, and then cuts it short."""
-    label = printable(label[:40]).replace("\ufffe", "").replace("\uffff", "")  # illegal in XML
+    label = xml_safe(label[:40])
     size = min(size, max(22, int(room / max(_width_em(label), 1))))
     while _width_em(label) * size > room:
         label = label.removesuffix("…")[:-1] + "…"
