@@ -101,7 +101,7 @@ class Calibration:
         self._begin_owed = not self._meters
         if self._meters:
             self._phase, self._hint = "asking", None
-            self._lesson = Lesson(self._hello.scanner, self._meters, self._touches)
+            self._lesson = Lesson(self._meters, self._touches)
             self._touches.distrust()
 
     def _on_meter(self, meter: Meter) -> None:

@@ -6,14 +6,11 @@ A plain slap on the expected wire is believed at once. Anything surprising must 
 from dataclasses import dataclass, replace
 from statistics import median
 
-from slap_protocol import codes
 from slap_protocol.reports import Meter
 from slaptarget.kit.calibration_touches import Touch, Touches
 from slaptarget.kit.calibration_view import Hint, LearntPad, PadWarning
-from slaptarget.kit.pad_faults import PadState
+from slaptarget.kit.pad_faults import DEFAULT_HAND_COUNTS, WEAK_HAND_COUNTS, PadState
 
-_DEFAULT_HAND_COUNTS = 33  # what the detector assumes of a pad that is not calibrated
-_WEAK_COUNTS = 21  # too near the detector's default threshold, 18
 _WEAK_SHARE = 0.4  # of the median pad's signal
 _TWO_PADS_SHARE = 0.5
 _CROSSTALK_SHARE = 0.15  # from here, a large hand can pass for a small one on the next pad
@@ -24,15 +21,15 @@ _PAUSE_SWEEPS = 5  # a second slap that comes sooner is no answer to the request
 class _Slap:
     wire: int
     signal: int
+    least_hand_counts: int  # fewer would put the threshold, about half of them, in the noise
     crosstalk: dict[int, float]  # other wires' shares of the signal
 
 
 class Lesson:
-    def __init__(self, scanner: int, meters: list[Meter], touches: Touches) -> None:
+    def __init__(self, meters: list[Meter], touches: Touches) -> None:
         self.asked: int | None = 0
         self.hint: Hint | None = None
         self.skipped: list[int] = []
-        self._counts_are_picofarads = scanner in (codes.SCANNER_CHARGE, codes.SCANNER_SIMULATED)
         self._before = meters
         self._touches = touches
         self._slaps: dict[int, _Slap] = {}
@@ -42,7 +39,8 @@ class Lesson:
         assert self.asked is not None
         slap = self._read(touch)
         if isinstance(slap, Hint):
-            self.hint = slap
+            if slap.code != "too_faint" or slap.pad == self.asked:  # elsewhere, it is mere noise
+                self.hint = slap
             return
         earlier = self._unconfirmed
         if not self._is_surprising(slap):
@@ -50,7 +48,7 @@ class Lesson:
         elif earlier and earlier.wire == slap.wire and touch.rested_sweeps >= _PAUSE_SWEEPS:
             self._accept(_agreed(earlier, slap), states)
         else:
-            self._unconfirmed, self.hint = slap, Hint("again", self.asked)
+            self._unconfirmed, self.hint = slap, Hint("again", self.asked, slap.wire)
 
     def skip(self, states: list[PadState]) -> None:
         """The rest of the seat; but a broken left pad does not take a sound right one with it."""
@@ -94,12 +92,10 @@ class Lesson:
         ]
 
     def _hand_counts(self, pad: int) -> int:
-        """Where the scale is known, a large hand is scaled down, lest it lock out a child's."""
-        signal = self._slaps[pad].signal
-        if not self._counts_are_picofarads:
-            return signal
-        scale = min(1.0, _DEFAULT_HAND_COUNTS / self._typical_signal())
-        return max(1, min(round(signal * scale), _DEFAULT_HAND_COUNTS))
+        """A large hand is scaled down, so that calibrating with one cannot lock out a child's."""
+        slap = self._slaps[pad]
+        scale = min(1.0, DEFAULT_HAND_COUNTS / self._typical_signal())
+        return min(max(round(slap.signal * scale), slap.least_hand_counts), DEFAULT_HAND_COUNTS)
 
     def _read(self, touch: Touch) -> _Slap | Hint:
         wire, *others = sorted(touch.rises, key=lambda wire: -touch.rises[wire])
@@ -109,7 +105,8 @@ class Lesson:
             for other in others
         }
         # A pad whose own wire is broken still shows faintly on its neighbour's.
-        if wire != self.asked and signal < 2 * self._touches.wake_counts(wire):
+        wake_counts = self._touches.wake_counts(wire)
+        if signal < (wake_counts + 2 if wire == self.asked else 2 * wake_counts):
             return Hint("too_faint", wire)
         if others and shares[others[0]] >= _TWO_PADS_SHARE:
             return Hint("two_pads", wire, others[0])
@@ -122,13 +119,13 @@ class Lesson:
             if share >= _CROSSTALK_SHARE
             and touch.rises[other] >= 2 * self._touches.wake_counts(other)
         }
-        return _Slap(wire, signal, crosstalk)
+        return _Slap(wire, signal, 2 * wake_counts, crosstalk)
 
     def _is_surprising(self, slap: _Slap) -> bool:
         return slap.wire != self.asked or bool(slap.crosstalk) or self._is_weak(slap.signal)
 
     def _is_weak(self, signal: int) -> bool:
-        return signal < max(_WEAK_COUNTS, _WEAK_SHARE * self._typical_signal())
+        return signal < max(WEAK_HAND_COUNTS, _WEAK_SHARE * self._typical_signal())
 
     def _typical_signal(self) -> float:
         return median([slap.signal for slap in self._slaps.values()] or [0])

@@ -11,9 +11,9 @@ from slap_protocol import codes
 from slap_protocol.reports import Meter
 from slaptarget.kit.sweeps import rise
 
-_LEAST_WAKE_COUNTS = 5
 _LEAST_IDLE_COUNTS = 2
-_IDLE_SWEEPS = 15
+_MOST_IDLE_COUNTS = 8  # more is a hand that has been left down
+_IDLE_SWEEPS = 40
 _HELD_SWEEPS = 15  # about a second and a half
 _DEAD = (codes.PAD_SHORTED, codes.PAD_OPEN)
 
@@ -29,16 +29,17 @@ class Touch:
 class Touches:
     def __init__(self, pad_count: int) -> None:
         self.held: int | None = None  # a wire that has been up for too long
-        self._idle_rises = [deque([0], maxlen=_IDLE_SWEEPS) for _ in range(pad_count)]
+        self._recent_rises = [deque([0], maxlen=_IDLE_SWEEPS) for _ in range(pad_count)]
         self._touch: Touch | None = None
         self._rested_sweeps = 0
 
     def idle_counts(self, wire: int) -> int:
         """The peak that noise and hum give with no hand near."""
-        return max(_LEAST_IDLE_COUNTS, median_low(self._idle_rises[wire]))
+        usual = median_low(self._recent_rises[wire])
+        return max(_LEAST_IDLE_COUNTS, min(usual, _MOST_IDLE_COUNTS))
 
     def wake_counts(self, wire: int) -> int:
-        return max(_LEAST_WAKE_COUNTS, 2 * self.idle_counts(wire) + 1)
+        return 2 * self.idle_counts(wire) + 1
 
     def distrust(self) -> None:
         """Nothing is to be learnt from the touch under way, if there is one."""
@@ -48,12 +49,12 @@ class Touches:
     def add(self, sweep: list[Meter]) -> Touch | None:
         """Returns the touch that this sweep ends."""
         rises = {meter.pad: rise(meter) for meter in sweep if meter.health not in _DEAD}
+        for wire, up in rises.items():
+            self._recent_rises[wire].append(up)
         awake = {wire: up for wire, up in rises.items() if up >= self.wake_counts(wire)}
         if awake:
             self._follow(awake)
             return None
-        for wire, up in rises.items():
-            self._idle_rises[wire].append(up)
         touch, self._touch, self.held = self._touch, None, None
         self._rested_sweeps += 1
         # A wire that has just died looked like a hand until the board noticed.

@@ -20,7 +20,7 @@ failed  the board did not confirm them; "save" tries again
 """
 
 HintCode = Literal["again", "lift", "two_pads", "already_learnt", "too_faint", "restarted"]
-"""again           slap `asked` once more: a swap, a weak signal or crosstalk needs confirming
+"""again           slap `pad` once more: it was weak, spread, or on another wire (`other`)
 lift            something has stayed on wire `pad`
 two_pads        wires `pad` and `other` were touched together, so nothing was learnt
 already_learnt  that was `pad` again, so nothing was learnt

@@ -1,7 +1,7 @@
 """What is wrong with each pad, judged from one meter of every pad."""
 
 from collections.abc import Sequence
-from statistics import median
+from statistics import median_high
 from typing import Literal
 
 from slap_protocol import codes
@@ -10,34 +10,38 @@ from slap_protocol.reports import Meter
 PadState = Literal["ok", "shorted", "open", "frozen", "low", "unbuilt"]
 """`low`: far less capacitance than the other pads. `unbuilt`: nothing is wired to its seat."""
 
+DEFAULT_HAND_COUNTS = 33  # what the detector assumes of a pad that is not calibrated
+WEAK_HAND_COUNTS = 21  # too near the threshold of such a pad, 18
+
 _STATES: dict[int, PadState] = {
     codes.PAD_SHORTED: "shorted",
     codes.PAD_OPEN: "open",
     codes.PAD_FROZEN: "frozen",
 }
-# In board/pad-model.md's circuit a broken wire leaves 22 to 36 counts of a sound pad's 67.
+# In the circuit of board/pad-model.md, a broken wire leaves 22 to 36 counts of a sound pad's 67.
 _LOW_SHARE = 0.57
-_FEWEST_TO_COMPARE = 3
-_FIRST_OPTIONAL_PAD = 2  # the build guide starts with seat 1's left pad alone
 
 
 def pad_states(scanner: int, meters: Sequence[Meter]) -> list[PadState]:
-    states: list[PadState] = [_STATES.get(meter.health, "ok") for meter in meters]
-    if scanner not in (codes.SCANNER_CHARGE, codes.SCANNER_SIMULATED):
-        return states  # the touch block's counts are not in proportion to capacitance
-    baselines = [meter.baseline for meter in meters if meter.health == codes.PAD_OK]
-    if len(baselines) >= _FEWEST_TO_COMPARE:
-        least = _LOW_SHARE * median(baselines)
-        for pad, meter in enumerate(meters):
-            if states[pad] == "ok" and meter.baseline < least:
-                states[pad] = "low"
-    return _with_unbuilt_seats(states)
-
-
-def _with_unbuilt_seats(states: list[PadState]) -> list[PadState]:
-    """A pin with no pull-up reads as shorted, and a smaller disc leaves out the last seats."""
-    wired = [pad for pad, state in enumerate(states) if state != "shorted"]
-    if not wired:
-        return states
-    built = max(_FIRST_OPTIONAL_PAD, (wired[-1] // 2 + 1) * 2)
+    states: list[PadState] = []
+    for meter in meters:
+        is_low = meter.baseline < _LOW_SHARE * others_baseline(meters, meter.pad)
+        states.append(_STATES.get(meter.health, "low" if is_low else "ok"))
+    built = _pads_built(scanner, states)
     return [state if pad < built else "unbuilt" for pad, state in enumerate(states)]
+
+
+def others_baseline(meters: Sequence[Meter], pad: int) -> int:
+    """The median of the other working pads, or 0 if there are none."""
+    others = [m.baseline for m in meters if m.pad != pad and m.health == codes.PAD_OK]
+    return median_high(others or [0])
+
+
+def _pads_built(scanner: int, states: list[PadState]) -> int:
+    """A smaller disc leaves out the last seats, and the build guide starts with one pad alone."""
+    has_pull_ups = scanner not in (codes.SCANNER_TOUCH, codes.SCANNER_STOCK)
+    bare_pin = "shorted" if has_pull_ups else "low"
+    wired = [pad for pad, state in enumerate(states) if state != bare_pin]
+    if not wired:
+        return len(states)
+    return 1 if wired == [0] else (wired[-1] // 2 + 1) * 2
