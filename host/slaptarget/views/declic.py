@@ -67,6 +67,7 @@ class DeclicView(Struct, tag="declic", tag_field="name"):
     winners: tuple[int, ...]
     reading: ReadingView | None  # the one that has just closed, else the last one judged
     can_correct: bool
+    could_have_won: tuple[int, ...]  # to whom a correction may give the last card
 
 
 def declic_view(state: DeclicState) -> DeclicView:
@@ -82,6 +83,7 @@ def declic_view(state: DeclicState) -> DeclicView:
         winners=state.winners,
         reading=_shown_reading(state),
         can_correct=bool(state.before_last or state.awaiting_pick),
+        could_have_won=state.before_last.answering if state.before_last else (),
     )
 
 
