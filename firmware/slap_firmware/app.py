@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from slap_firmware.interfaces import Board, Port
 
 _TRACEBACK_BYTES = const(600)
-_ROOM_POLLS = const(20_000)  # far longer than the FIFO takes to empty, yet not for ever
 
 
 def main() -> None:
@@ -45,10 +44,7 @@ def _report(port: "Port", error: Exception) -> None:
     pieces = [text[start : start + FAULT_PIECE] for start in range(0, len(text), FAULT_PIECE)]
     for index, piece in enumerate(pieces):
         frame = bytearray(encode(pack(FAULT_LAYOUT, FAULT, index, len(pieces)) + piece))
-        for _ in range(_ROOM_POLLS):
-            if port.room() >= len(frame):
-                port.write(frame, len(frame))
-                break
+        port.write(frame, len(frame))  # this may wait for the FIFO, but no scan is being missed
 
 
 def _traceback(error: Exception) -> str:
@@ -57,4 +53,4 @@ def _traceback(error: Exception) -> str:
         sys.print_exception(error, text)
     else:  # CPython, under the virtual target
         __import__("traceback").print_exception(error, file=text)
-    return text.getvalue()
+    return str(text.getvalue())

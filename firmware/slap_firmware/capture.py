@@ -37,8 +37,9 @@ def _pack_row(payload: object, ring: object, start: int, pad_count: int) -> int:
 
 class _Ring:
     def __init__(self, pad_count: int) -> None:
-        self.counts = array("H", bytes(2 * ROWS * pad_count))
-        self.device_us = array("i", bytes(4 * ROWS))
+        # From a range, which needs no second buffer of the same size. Unwritten rows are not read.
+        self.counts = array("H", range(ROWS * pad_count))
+        self.device_us = array("i", range(ROWS))
         self.written = 0  # stays below 2 * ROWS: past ROWS it only says that the ring is full
 
 

@@ -1,7 +1,7 @@
 """The main loop: scan, detect, queue, and one piece of serial work between two scans.
 
-`step` never waits and never allocates, so no collection can make a scan late. The one exception is
-storing new settings, after which this loop ends.
+`step` never waits for the serial port and never allocates, so no collection can make a scan late.
+The one exception is storing new settings, after which this loop ends.
 """
 
 from array import array

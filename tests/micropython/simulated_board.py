@@ -142,4 +142,4 @@ class SimulatedBoard:
             raise Reset
 
 
-SimulatedBoard(json.loads(sys.argv[1])).run()
+SimulatedBoard(json.loads(os.getenv("BOARD_SETUP"))).run()

@@ -74,7 +74,8 @@ class FakeBoard:
         self._answers = self._control.makefile("rb")
         setup = json.dumps({**self._setup, "control_fd": control.fileno()})
         self._process = subprocess.Popen(
-            [program("micropython"), _SCRIPTS / "simulated_board.py", setup],
+            [program("micropython"), _SCRIPTS / "simulated_board.py"],
+            env={**os.environ, "BOARD_SETUP": setup},  # an argument may be only 255 bytes long
             stdin=board_end,
             stdout=board_end,
             pass_fds=[control.fileno()],

@@ -1,0 +1,83 @@
+"""The main loop and its restarts, on the board that the heap-lock script uses."""
+
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import pytest
+
+from slap_firmware import settings
+from slap_firmware.loop import Loop
+from slap_firmware.pins import S3_CHARGE
+from slap_protocol import codes, requests
+from slap_protocol.receiver import Receiver
+from slap_protocol.reports import Hit, Stored
+from slaptarget.link.connection import connect
+from slaptarget.link.errors import Crashing
+from tests.support.fake_board import FakeBoard
+from tests.support.tools import ROOT, program
+
+
+@pytest.fixture
+def script(monkeypatch):
+    monkeypatch.setitem(sys.modules, "micropython", SimpleNamespace())
+    from tests.micropython import loop_under_heap_lock
+
+    monkeypatch.setattr(loop_under_heap_lock, "REQUESTS", {})
+    return loop_under_heap_lock
+
+
+def run(board, scans):
+    loop = Loop(board)
+    while board.scanner.scans < scans and loop.step():
+        pass
+    return Receiver().feed(bytes(board.port.sent[: board.port.length]))
+
+
+def test_a_full_fifo_delays_hits_and_changes_none(script):
+    def hits(room):
+        board = script.Board(allocate=False)
+        board.port.room = lambda: room(board.scanner.scans)
+        return [report for report in run(board, 3200) if isinstance(report, Hit)]
+
+    prompt = hits(lambda scans: 128)
+    assert len(prompt) == script.HANDS
+    assert hits(lambda scans: 0 if 1900 < scans < 3000 else 128) == prompt
+
+
+def test_a_damaged_settings_file_is_reported_and_the_defaults_run(script, tmp_path):
+    board = script.Board(allocate=False)
+    board.settings_path = str(tmp_path / "settings")
+    (tmp_path / "settings").write_text("{")
+    assert run(board, 1900)[0].notices == codes.NOTICE_SETTINGS_IGNORED
+
+
+@pytest.mark.parametrize(
+    ("pins", "stored"),
+    [(S3_CHARGE[::-1], True), ((18, *S3_CHARGE[1:]), False), (S3_CHARGE[1:], False)],
+)
+def test_the_host_may_only_reorder_the_pins(script, tmp_path, pins, stored):
+    request = requests.store_pads(script.BOOT_ID, [(pin, 0x4040) for pin in pins])
+    script.REQUESTS.update({1700: request[:40], 1701: request[40:]})
+    board = script.Board(allocate=False)
+    board.settings_path = str(tmp_path / "settings")
+    assert Stored(stored) in run(board, 1900)
+    assert settings.load(board.settings_path, board.chip)[0].pins == (pins if stored else S3_CHARGE)
+
+
+def test_under_micropython_an_exception_reaches_the_host_with_its_line(tmp_path):
+    board = FakeBoard(tmp_path)
+    status = board.folder / "slap_firmware" / "status.py"
+    status.write_text(status.read_text().replace("self.hello_owed = True", "1 // 0"))
+    with board, pytest.raises(Crashing, match="ZeroDivisionError") as caught:
+        connect(board.port)
+    assert 'status.py", line' in caught.value.traceback
+
+
+def test_every_device_file_compiles_for_the_esp32(tmp_path):
+    files = [*ROOT.glob("firmware/**/*.py"), *ROOT.glob("protocol/**/*.py")]
+    assert len(files) > 20
+    for file in files:
+        command = [program("mpy-cross"), "-march=xtensawin", "-o", tmp_path / "out.mpy", file]
+        done = subprocess.run(command, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr

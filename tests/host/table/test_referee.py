@@ -1,0 +1,157 @@
+"""Ordering by the watermark, and every way of losing the target."""
+
+import pytest
+
+from slap_protocol.reports import Heartbeat, Hit, Lost
+from slaptarget.rules import announcements as said
+from slaptarget.rules import events
+from tests.support.games import MS, SECOND, cards, declic, times_up
+from tests.support.table import HELLO, Table
+
+HALF_AN_HOUR_US = 30 * 60 * SECOND
+
+
+def unplug_and_replug(table):
+    table.referee.on_target_lost()
+    assert table.match.pause.target_lost
+    table.host_ns += 60 * 10**9
+    table.referee.tick(table.host_ns)
+    reset(table)
+
+
+def reset(table):
+    table.device_us = 300 * MS
+    table.send(HELLO)
+
+
+def overflow(table):
+    table.send(Lost(3))
+
+
+def sleep(table):
+    """The host's own clock stands still in a sleep, on Linux and macOS."""
+    table.device_us += HALF_AN_HOUR_US
+
+
+def sleep_with_a_backlog(table):
+    table.host_ns += HALF_AN_HOUR_US * 1000
+    for _ in range(400):
+        table.device_us += 50 * MS
+        table.send(Heartbeat(table.device_us, 250, 0, ()))
+    table.send(Hit(5, table.device_us, 100))
+    table.device_us += HALF_AN_HOUR_US
+
+
+OUTAGES = [unplug_and_replug, reset, overflow, sleep, sleep_with_a_backlog]
+
+
+@pytest.mark.parametrize("outage", OUTAGES)
+def test_a_reading_that_may_have_lost_a_hand_is_voided_aloud(outage):
+    table = Table(declic(3, cards=cards(True)))
+    table.hold(0, for_us=SECOND)
+    table.hold(3)
+    outage(table)
+    table.wait(10 * SECOND)
+    assert said.Voided(hand_may_be_lost=True) in table.said
+    assert (table.state.last, table.match.pause) == (None, None)
+    table.hold(5, 3, for_us=SECOND)
+    assert table.state.awaiting_pick
+
+
+@pytest.mark.parametrize("outage", OUTAGES)
+def test_a_reading_that_had_closed_is_kept(outage):
+    table = Table(declic(3))
+    table.hold(3)
+    table.hold(5)
+    outage(table)
+    table.wait(SECOND)
+    table.hold(1)
+    assert table.state.last.winner == 1
+
+
+@pytest.mark.parametrize("outage", OUTAGES)
+def test_a_turn_keeps_its_remaining_time(outage):
+    table = Table(times_up())
+    table.hold(0, 1, for_us=500 * MS)
+    table.wait(15 * SECOND)
+    outage(table)
+    table.wait(25 * SECOND - MS)
+    assert table.state.running
+    assert table.state.points[0] == 0
+    table.wait(200 * MS)
+    assert not table.state.running
+
+
+def test_a_hand_still_down_after_an_outage_holds_up_the_next_reading():
+    table = Table(declic(3))
+    table.down = 1 << 4
+    overflow(table)
+    table.wait(2 * SECOND)
+    assert table.referee.gestures.waiting_for_clear_pads
+
+
+def test_a_phones_truth_waits_for_a_hand_that_landed_before_it():
+    table = Table(declic(3))
+    table.hold(0, for_us=SECOND)
+    table.host_ns += 300 * MS * 1000
+    table.submit(events.Truth(0, answer=True))
+    table.send(Hit(3, table.device_us + 200 * MS, 100))
+    table.send(Hit(5, table.device_us + 301 * MS, 100))
+    assert [hand.seat for hand in table.state.last.reading.hands] == [1]
+
+
+def test_a_slap_in_time_counts_however_late_it_arrives():
+    table = Table(times_up())
+    table.hold(0, 1, for_us=500 * MS)
+    table.wait(40 * SECOND - 10 * MS)
+    table.host_ns += 900 * MS * 1000
+    table.referee.tick(table.host_ns)
+    table.send(Hit(1, table.device_us + 10 * MS - 1, 100))
+    assert table.state.points[0] == 1
+
+
+def test_two_commands_from_one_screen_do_nothing_twice():
+    table = Table(times_up())
+    table.hold(0, 1, for_us=SECOND)
+    table.submit(events.Found(0))
+    table.submit(events.Found(0))
+    table.wait(SECOND)
+    assert table.state.points[0] == 1
+
+
+def test_a_pause_stops_the_sand_and_outlasts_a_replug():
+    table = Table(times_up())
+    table.hold(0, 1, for_us=500 * MS)
+    table.submit(events.Pause(0))
+    table.wait(60 * SECOND)
+    table.referee.on_target_lost()
+    reset(table)
+    table.hold(1, for_us=60 * SECOND)
+    assert table.match.pause
+    table.submit(events.Resume(0))
+    table.wait(40 * SECOND)
+    assert (bool(table.state.running), table.state.points[0]) == (True, 0)
+    table.wait(100 * MS)
+    assert not table.state.running
+
+
+def test_times_up_runs_on_the_hosts_clock_with_no_target():
+    table = Table(times_up(), has_target=False)
+    table.submit(events.Go(0))
+    table.submit(events.Found(0))
+    for tenths in range(1, 401):
+        assert table.state.running
+        table.referee.tick(table.host_ns + tenths * 10**8)
+    assert (table.state.running, table.state.points[0]) == (None, 1)
+
+
+def test_the_journals_time_never_goes_back():
+    table = Table(declic(3))
+    for outage in OUTAGES:
+        table.wait(2 * SECOND)
+        table.hold(0, for_us=SECOND)
+        table.submit(events.Undo(0))
+        outage(table)
+    times_us = [line.t_us for line in table.lines]
+    assert len(times_us) > 10
+    assert times_us == sorted(times_us)

@@ -1,0 +1,117 @@
+"""Runs the whole main loop with the heap locked: detecting, sending, resending and obeying.
+
+The clock wraps on the way and the boot id is the largest there is, since on a 32-bit build any
+value past 31 bits allocates. `run(True)` is the control, with a port that slices its buffer.
+"""
+
+from array import array
+
+import micropython
+
+from slap_firmware.loop import Loop
+from slap_protocol import codes, messages, requests, ticks
+from slap_protocol.receiver import Receiver
+from slap_protocol.reports import Hit, Meter, Release, Scan
+
+BOOT_ID = ticks.MASK
+SCANS = 5200
+CONTACT_SCAN = 2000
+HELD_SCANS = 400
+HANDS = 8
+REQUESTS = {
+    2100: requests.read_meters(),
+    2200: requests.read_capture(messages.CAPTURE_LAST_HIT),
+    3000: b"noise~}" + requests.probe(),
+    3600: requests.acknowledge(BOOT_ID, 2 * HANDS),
+}
+
+
+class Scanner:
+    kind = codes.SCANNER_CHARGE
+    ceiling = 600
+    floor = 20
+    self_test_passed = True
+
+    def __init__(self):
+        self.counts = array("H", [0] * codes.MAX_PADS)
+        self.scans = 0
+        self._now_us = ticks.add(0, -250 * (CONTACT_SCAN + 10))
+        self._noise = 1
+
+    def scan(self):
+        self.scans += 1
+        for pad in range(codes.MAX_PADS):
+            self._noise = (self._noise * 75 + 74) % 65537
+            self.counts[pad] = 60 + self._noise % 3 + (self._hand(pad) if pad < HANDS else 0)
+        self._now_us = ticks.add(self._now_us, 250)
+        return self._now_us
+
+    def _hand(self, pad):
+        landed = self.scans - CONTACT_SCAN - 3 * pad
+        away = max(-landed, landed - HELD_SCANS, 0)
+        return 400 // (4 + away)
+
+
+class Port:
+    def __init__(self, scanner, allocate):
+        self.sent = bytearray(40_000)
+        self.length = 0
+        self._scanner = scanner
+        self._allocate = allocate
+        self._due = sorted(REQUESTS)
+        self._next = 0
+
+    def room(self):
+        return 128
+
+    def write(self, buffer, length):
+        if self._allocate:
+            buffer = buffer[:length]
+        for index in range(length):
+            self.sent[self.length + index] = buffer[index]
+        self.length += length
+
+    def read_into(self, buffer):
+        if self._next == len(self._due) or self._scanner.scans < self._due[self._next]:
+            return 0
+        request = REQUESTS[self._due[self._next]]
+        self._next += 1
+        for index in range(len(request)):
+            buffer[index] = request[index]
+        return len(request)
+
+
+class Board:
+    chip = codes.CHIP_ESP32_S3
+    settings_path = "no such file"
+
+    def __init__(self, allocate):
+        self.scanner = Scanner()
+        self.port = Port(self.scanner, allocate)
+
+    def new_boot_id(self):
+        return BOOT_ID
+
+    def open_scanner(self, settings):
+        return self.scanner
+
+
+def run(allocate):
+    board = Board(allocate)
+    loop = Loop(board)
+    micropython.heap_lock()
+    try:
+        while board.scanner.scans < SCANS:
+            loop.step()
+    except MemoryError:
+        micropython.heap_unlock()
+        print("allocated")
+        return
+    micropython.heap_unlock()
+
+    sent = bytes(board.port.sent[: board.port.length])
+    reports = Receiver().feed(sent)
+    tally = [sum(isinstance(r, kind) for r in reports) for kind in (Hit, Release, Meter, Scan)]
+    resent = sent.count(bytes([0x7E, messages.HIT])) > HANDS
+    print("hits {} releases {} meters {} scans {}".format(*tally), "resent", resent)
+    print("acknowledged", loop._sender.oldest_seq)
