@@ -1,0 +1,110 @@
+// A game on the controller: something to look at, the buttons for this moment, and the tools.
+
+import { secondsLeft } from "../core/countdown.js";
+import { h } from "../core/dom.js";
+import { phrase, t } from "../core/language.js";
+import { page } from "../core/page.js";
+import { icon } from "../parts/icons.js";
+import { nextStep, roundRule } from "../parts/prompts.js";
+import { finalScores, namesOf, player, playerTag, winnersText } from "../parts/standings.js";
+import { captionText } from "../parts/status.js";
+import { answerTag, count } from "../parts/widgets.js";
+import { declicDecisions } from "../say/declic.js";
+import { pauseDecisions, podiumDecisions, tableTools } from "../say/table.js";
+import { countCorrection, goButton, turnButtons } from "../say/times_up.js";
+import { handOver, hideButton, readyButton, secretCard } from "./secret.js";
+
+export function gameScreen() {
+  const { game } = page.view;
+  return h("main.hand", content(game), tableTools());
+}
+
+function content(game) {
+  const { paused } = page.view;
+  if (game.phase === "finished") {
+    return [
+      h("div.board.fit", h("div", h("h2", winnersText(game)), finalScores(game))),
+      countCorrection(game),
+      podiumDecisions(),
+    ];
+  }
+  if (paused) {
+    const title = t(paused === "table" ? "paused" : "unplugged");
+    return [notice("pause", title, nextStep()), countCorrection(game), pauseDecisions()];
+  }
+  return game.name === "declic" ? declic(game) : timesUp(game);
+}
+
+const notice = (picture, title, ...lines) =>
+  h(
+    "div.notice.fit",
+    h(
+      "div",
+      picture && icon(picture),
+      h("h2", title),
+      lines.map((line) => line && h("p", line)),
+    ),
+  );
+
+const caption = () => h("div.captions.fit", h("p", captionText()));
+
+function declic(game) {
+  const decisions = declicDecisions(game, true);
+  const { phase, reading } = game;
+  if (phase === "pick") return [notice(null, t("too_close"), t("who_was_first")), decisions];
+  if (phase === "truth") {
+    const question = t(reading.needs === "each" ? "who_is_right" : "true_or_false");
+    return [notice(null, question, reading.sentence), decisions];
+  }
+  if (game.host_reads) return [caption(), notice("sound", t("host_reads"), nextStep()), decisions];
+  if (!game.digital) {
+    const title = phrase("reads", { name: playerTag(game, game.reader) });
+    return [caption(), notice("book", title, nextStep()), decisions];
+  }
+  const { secret } = page.you;
+  if (!secret) {
+    return [caption(), handOver(player(game, game.reader).number), readyButton(), decisions];
+  }
+  const answer =
+    typeof secret.answer === "string"
+      ? t(`judge_${secret.answer}`)
+      : phrase("answer_is", { answer: answerTag(secret.answer) });
+  return [
+    secretCard(secret.sentence, `is-${game.colour}`, answer),
+    h("p.next-step", nextStep()),
+    phase === "waiting" ? h("div.pair", hideButton(), decisions) : decisions,
+  ];
+}
+
+function timesUp(game) {
+  const { secret } = page.you;
+  const isTurn = game.phase === "turn";
+  const correction = countCorrection(game);
+  if (game.digital && !secret) {
+    const number = player(game, game.speaker).number;
+    return [turnStatus(game), handOver(number), correction, readyButton()];
+  }
+  const guessing = t("guessers", {
+    count: game.guessers.length,
+    names: namesOf(game, game.guessers),
+  });
+  return [
+    turnStatus(game),
+    isTurn && secret
+      ? secretCard(secret.word, "is-word", t(`round_${game.round}`))
+      : notice("speech", playerTag(game, game.speaker), guessing, roundRule(game)),
+    isTurn ? turnButtons(game) : [correction, goButton()],
+  ];
+}
+
+const turnStatus = ({ round, found, cards_left: left }) =>
+  h(
+    "div.turn-status",
+    h("span", t("round", { round })),
+    h("b", { role: "timer" }, secondsLeft()),
+    h(
+      "span",
+      count("check", `${found} ${t("tally_found", { count: found })}`, found),
+      count("cards", t("cards_left", { count: left }), left),
+    ),
+  );

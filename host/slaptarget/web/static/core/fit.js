@@ -1,0 +1,27 @@
+// Shrinks the type of each `.fit` box until its content fits. Names, cards and fonts all vary too
+// much for one size to be both huge and safe.
+
+const WHOLE_WORDS = [1, 0.9, 0.8, 0.7, 0.62, 0.55].map((scale) => [scale, "normal"]);
+const BROKEN_WORDS = [0.7, 0.62, 0.55, 0.48, 0.42, 0.36, 0.3].map((scale) => [scale, "anywhere"]);
+const fitted = new WeakMap();
+
+const overflows = (box) =>
+  box.scrollWidth > box.clientWidth + 1 || box.scrollHeight > box.clientHeight + 1;
+const signature = (box) => `${box.clientWidth} ${box.clientHeight} ${box.textContent}`;
+
+export function fitText(root) {
+  for (const box of root.querySelectorAll(".fit")) {
+    if (fitted.get(box) !== signature(box)) fit(box);
+  }
+}
+
+function fit(box) {
+  box.toggleAttribute("data-measuring", true);
+  for (const [scale, wrap] of [...WHOLE_WORDS, ...BROKEN_WORDS]) {
+    box.style.setProperty("--fit", scale);
+    box.style.setProperty("overflow-wrap", wrap);
+    if (!overflows(box)) break;
+  }
+  box.toggleAttribute("data-measuring", false);
+  fitted.set(box, signature(box));
+}

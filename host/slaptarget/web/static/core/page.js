@@ -1,0 +1,97 @@
+// What both pages share: the view on show, the way back to the daemon, and redrawing.
+
+import { connect } from "./connection.js";
+import { render } from "./dom.js";
+import { fitText } from "./fit.js";
+import { setLanguage } from "./language.js";
+import { ignoreDoubleTaps, watchPresses } from "./taps.js";
+
+const ERROR_SHOWN_MS = 6000;
+
+export const page = {
+  view: null,
+  you: null,
+  online: false,
+  error: null,
+  /** Draws the sheet that is open over the screen. */
+  sheet: null,
+  /** Choices not yet confirmed. They are dropped when the game moves on. */
+  draft: {},
+};
+
+let transmit;
+let draw;
+let errorTimer;
+
+/** `onView(before, isFirst)` runs after each message, with `page` up to date. */
+export function startPage(role, screen, onView) {
+  const root = document.getElementById("page");
+  const whenReleased = watchPresses();
+  let lastErrorId = 0;
+  let isNewConnection = false;
+
+  draw = () => {
+    render(root, screen());
+    fitText(root);
+  };
+
+  function show({ view, you }) {
+    const before = page.view;
+    if (view.step !== before?.step) page.draft = {};
+    if (view.screen !== before?.screen) page.sheet = null;
+    Object.assign(page, { view, you, online: true });
+    setLanguage(view.language);
+    if (you.error && you.error_id !== lastErrorId && you.error.code !== "stale") {
+      showError(you.error);
+    }
+    lastErrorId = you.error_id;
+    onView(before, isNewConnection);
+    isNewConnection = false;
+    draw();
+  }
+
+  transmit = connect(
+    `/ws/${role}`,
+    (message, isFirst) => {
+      isNewConnection ||= isFirst;
+      whenReleased(() => show(message));
+    },
+    () => whenReleased(() => change({ online: false })),
+  );
+  ignoreDoubleTaps();
+  keepScreenAwake();
+  addEventListener("resize", draw);
+  draw();
+}
+
+export const redraw = () => draw();
+
+export function change(fields) {
+  Object.assign(page, fields);
+  draw();
+}
+
+export const changeDraft = (fields) => change({ draft: { ...page.draft, ...fields } });
+
+export function showError(error) {
+  clearTimeout(errorTimer);
+  errorTimer = setTimeout(() => change({ error: null }), ERROR_SHOWN_MS);
+  change({ error });
+}
+
+export const mayCommand = () => page.you.trusted && !page.view.replay;
+
+/** Whether it was sent. */
+export const send = (type, fields) => transmit({ type, ...fields });
+
+/** For a command that holds only while the game is where this screen shows it. */
+export const sendAtStep = (type, fields) => send(type, { step: page.view.step, ...fields });
+
+export const decide = (type, fields) => sendAtStep("event", { event: { type, ...fields } });
+
+/** Nobody touches the laptop during a game. Browsers grant this to localhost and HTTPS only. */
+function keepScreenAwake() {
+  const request = () => document.hidden || navigator.wakeLock?.request().catch(() => {});
+  document.addEventListener("visibilitychange", request);
+  request();
+}

@@ -1,0 +1,114 @@
+// Déclic!? on the display.
+
+import { h } from "../core/dom.js";
+import { duration, phrase, t } from "../core/language.js";
+import { page } from "../core/page.js";
+import { icon } from "../parts/icons.js";
+import { namesOf, playerTag } from "../parts/standings.js";
+import { timeline } from "../parts/timeline.js";
+import { answerTag, colour, count } from "../parts/widgets.js";
+import { poster } from "./poster.js";
+
+export function declicStage(game) {
+  if (game.reading) return results(game);
+  if (game.phase === "slapping") {
+    return poster("slap", null, h("span.shout", t("slap")), narration(game), handsLegend());
+  }
+  if (game.phase === "reading") {
+    const who = game.host_reads ? null : whoReads(game);
+    return poster("listen", icon("sound"), narration(game) ?? t("listen"), who);
+  }
+  return poster(`reads ${game.reader}`, icon("book"), whoReads(game), whichSentence(game));
+}
+
+/** With no voice, the table reads the host's sentence from the screen. */
+function narration(game) {
+  const { captions, speaker } = page.view;
+  const isRead = game.host_reads && speaker === "nobody";
+  return isRead ? captions.find((caption) => caption.narration)?.text : null;
+}
+
+function whoReads(game) {
+  if (game.reader === null) return t("host_reads");
+  return phrase(game.host_reads ? "host_reads_for" : "reads", {
+    name: playerTag(game, game.reader),
+  });
+}
+
+function whichSentence(game) {
+  if (game.tiebreak.length > 0) return t("tiebreak", { names: namesOf(game, game.tiebreak) });
+  if (game.colour) return h("span.ink", { class: `is-${game.colour}` }, t(`read_${game.colour}`));
+  return game.sentence_number > 1 ? t("same_card", { number: game.sentence_number }) : null;
+}
+
+/** While a verdict has the stage, the next reader is named in the prompt. */
+export function nextReader(game) {
+  if (game.phase !== "waiting" || !game.reading || page.view.paused) return null;
+  return [whoReads(game), " ", whichSentence(game)];
+}
+
+const handsLegend = () =>
+  h(
+    "span.legend",
+    h("span.left-hand", icon("hand"), answerTag(false)),
+    h("span", answerTag(true), icon("hand")),
+  );
+
+function results(game) {
+  const { reading } = game;
+  const { photo_finish: photo } = page.view;
+  const verdict = h(
+    "div.pops",
+    { key: `${reading.judged} ${reading.winner}` },
+    reading.sentence && h("p.sentence", reading.sentence),
+    reading.truth !== null && h("p.truth", answerTag(reading.truth)),
+    headline(game),
+    reading.payer !== null &&
+      h("p.payer", phrase("pays", { name: playerTag(game, reading.payer) })),
+  );
+  return h(
+    "section.stage.split",
+    h("div.verdict.fit", verdict),
+    reading.hands.length > 0 &&
+      h(
+        "div.race",
+        timeline(game),
+        photo && h("img.photo", { key: photo, src: photo, alt: t("photo_finish") }),
+      ),
+  );
+}
+
+function headline(game) {
+  const { by_lot: byLot, hands, judged, lead_us: leadUs, needs, tied, winner } = game.reading;
+  if (!judged) return h("h2", t(needs === "each" ? "who_is_right" : "true_or_false"));
+  if (game.phase === "pick") return [h("h2", t("too_close")), h("p.lead", namesOf(game, tied))];
+  if (winner === null) return h("h2", t(hands.length > 0 ? "nobody_right" : "nobody_slapped"));
+  const how = leadUs ? t("wins_by", { lead: duration(leadUs) }) : t("wins_card");
+  return [h("h2", playerTag(game, winner)), h("p.lead", byLot ? t("wins_by_lot") : how)];
+}
+
+export function playerTiles(game) {
+  const tile = (player, seat) => {
+    const { name, points, pile, head_start_ms: headStartMs } = player;
+    const isReader = seat === game.reader;
+    const isDown = player.hand_down && !game.reading;
+    const state = isReader ? "is-reader" : isDown ? "is-down" : player.answering ? "" : "is-out";
+    return h(
+      "li.tile",
+      { key: seat, class: `${colour(player.target_seat)} ${state}` },
+      h("span.tile-name.fit", h("bdi", name)),
+      h(
+        "span.tile-counts",
+        h("b.pops", { key: points }, count("star", t("points_count", { count: points }), points)),
+        count("cards", t("pile_count", { count: pile }), pile),
+      ),
+      h(
+        "span.tile-flags",
+        isReader && h("span.flag", { role: "img", "aria-label": t("reader") }, icon("book")),
+        isDown && h("span.flag.pops", { role: "img", "aria-label": t("hand_down") }, icon("hand")),
+        headStartMs > 0 && h("small.flag", t("head_start_short", { ms: headStartMs })),
+      ),
+    );
+  };
+  return h("ul.tiles", game.players.map(tile));
+}

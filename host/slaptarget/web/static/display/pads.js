@@ -1,0 +1,114 @@
+// The virtual target's pads: on screen, and on keys chosen by position so that any layout works.
+
+import { h } from "../core/dom.js";
+import { t } from "../core/language.js";
+import { mayCommand, page, redraw, send } from "../core/page.js";
+import { isPlainKey, isTyping } from "../core/taps.js";
+import { icon } from "../parts/icons.js";
+import { padName } from "../parts/status.js";
+import { colour } from "../parts/widgets.js";
+
+const PAD_CODES = [..."QWERTYUIASDFGHJK"].map((letter) => `Key${letter}`);
+
+const keyLabels = new Map(PAD_CODES.map((code) => [code, code.at(-1)]));
+/** For each key or pointer that is down, its pads. */
+const holds = new Map();
+
+function hasPads() {
+  const target = page.view?.target;
+  return Boolean(target?.virtual) && target.state === "connected" && mayCommand();
+}
+
+const isDown = (pad) => [...holds.values()].some((pads) => pads.includes(pad));
+
+function press(holder, pads) {
+  const landing = pads.filter((pad) => !isDown(pad));
+  holds.set(holder, pads);
+  if (landing.length > 0) send("pads", { pads: landing, down: true });
+  redraw();
+}
+
+function release(holder) {
+  const pads = holds.get(holder);
+  if (!holds.delete(holder)) return;
+  const lifting = pads.filter((pad) => !isDown(pad));
+  if (lifting.length > 0) send("pads", { pads: lifting, down: false });
+  redraw();
+}
+
+function releaseAll() {
+  for (const holder of [...holds.keys()]) release(holder);
+}
+
+export function watchPadKeys() {
+  addEventListener("keydown", (event) => {
+    const pad = PAD_CODES.indexOf(event.code);
+    if (pad < 0 || !hasPads() || event.repeat || isTyping(event) || !isPlainKey(event)) return;
+    event.preventDefault();
+    if (event.key.length === 1) keyLabels.set(event.code, event.key);
+    press(event.code, [pad]);
+  });
+  addEventListener("keyup", ({ code }) => release(code));
+  for (const type of ["pointerup", "pointercancel"]) {
+    addEventListener(type, ({ pointerId }) => release(pointerId));
+  }
+  addEventListener("blur", releaseAll);
+  addEventListener("pagehide", releaseAll);
+  learnLayout().catch(() => {}); // where a browser will not tell, keys are learnt as they are hit
+}
+
+async function learnLayout() {
+  const layout = await navigator.keyboard.getLayoutMap();
+  for (const code of PAD_CODES) keyLabels.set(code, layout.get(code) ?? keyLabels.get(code));
+  redraw();
+}
+
+function padButton(pads, label, style, ...content) {
+  const props = {
+    type: "button",
+    class: style,
+    "aria-label": label,
+    "aria-pressed": pads.every(isDown),
+    onpointerdown: (event) => event.button === 0 && press(event.pointerId, pads),
+    oncontextmenu: (event) => event.preventDefault(),
+    onkeydown: ({ code, repeat }) => code === "Space" && !repeat && press(code, pads),
+  };
+  return h("button.pad", props, content);
+}
+
+function seatPads(seat) {
+  const isTimesUp = page.view.game?.name === "times_up";
+  const side = (pad, word) =>
+    padButton(
+      [pad],
+      padName(pad),
+      `is-${pad % 2 === 1}`,
+      h("kbd", keyLabels.get(PAD_CODES[pad]).toUpperCase()),
+      h("small", t(word)),
+    );
+  const both = [2 * seat, 2 * seat + 1];
+  return h(
+    "div.seat-pads",
+    { key: seat, class: colour(isTimesUp ? null : seat) },
+    side(both[0], isTimesUp ? "pass" : "false"),
+    padButton(
+      both,
+      t("pad_both", { seat: seat + 1 }),
+      "is-both",
+      isTimesUp ? [h("span", icon("hand"), icon("hand")), h("small", t("hold"))] : seat + 1,
+    ),
+    side(both[1], isTimesUp ? "found" : "true"),
+  );
+}
+
+function seatsInUse() {
+  const { game, screen, target } = page.view;
+  if (screen === "removal") return [];
+  if (game?.name === "times_up") return [0];
+  if (game) return game.players.map((player) => player.target_seat);
+  return Array.from({ length: target.seats }, (_, seat) => seat);
+}
+
+export const virtualPads = () =>
+  hasPads() &&
+  h("div.pads", { role: "group", "aria-label": t("target_virtual") }, seatsInUse().map(seatPads));

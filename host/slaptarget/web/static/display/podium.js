@@ -1,0 +1,41 @@
+// The end of either game.
+
+import { h } from "../core/dom.js";
+import { icon } from "../parts/icons.js";
+import { finalScores, namesOf, player, standings, winnersText } from "../parts/standings.js";
+import { colour } from "../parts/widgets.js";
+
+const CONFETTI = 28;
+
+export function podium(game) {
+  return h(
+    "section.stage.split.podium",
+    confetti(),
+    h("div.winners", h("div.verdict.fit", h("h2.pops", winnersText(game))), steps(game)),
+    h("div.board.fit", h("div", finalScores(game))),
+  );
+}
+
+/** The three best results. Those who are level share a step. */
+function steps(game) {
+  const sides = standings(game);
+  const ranks = [...new Set(sides.map(({ rank }) => rank))].slice(0, 3);
+  const step = (rank, at) => {
+    const level = sides.filter((side) => side.rank === rank);
+    const seats = level.flatMap((side) => side.seats);
+    const number = level.length === 1 ? player(game, seats[0]).number : null;
+    return h(
+      "li.step",
+      { class: `step-${at + 1} ${colour(number)}` },
+      h("div.step-names.fit", h("span", namesOf(game, seats))),
+      h("div.step-block", at === 0 ? icon("crown") : rank),
+    );
+  };
+  return h("ol.steps", ranks.map(step));
+}
+
+function confetti() {
+  const piece = (_, at) =>
+    h("i", { class: colour(at), vars: { x: at / CONFETTI, delay: ((at * 11) % 17) / 17 } });
+  return h("div.confetti", { "aria-hidden": true }, Array.from({ length: CONFETTI }, piece));
+}

@@ -1,0 +1,76 @@
+// Time's Up! on the display.
+
+import { secondsLeft, TURN_S } from "../core/countdown.js";
+import { h } from "../core/dom.js";
+import { phrase, t } from "../core/language.js";
+import { page } from "../core/page.js";
+import { icon } from "../parts/icons.js";
+import { roundRule } from "../parts/prompts.js";
+import { namesOf, playerTag, scorePad } from "../parts/standings.js";
+
+const HURRY_S = 10;
+
+export function timesUpStage(game) {
+  const isTurn = game.phase === "turn";
+  return h(
+    "section.stage.split.times-up",
+    { key: isTurn },
+    isTurn ? clock() : h("div.verdict.fit", speaker(game)),
+    isTurn
+      ? h("div.verdict.fit", h("div", speaker(game), tallies(game)))
+      : h("div.board.fit", h("div", readOut(game), scorePad(game), cardsLeft(game))),
+  );
+}
+
+function speaker(game) {
+  return h(
+    "div.speaker.pops",
+    { key: game.speaker },
+    h("p.round", t("round", { round: game.round }), " · ", t(`round_${game.round}`)),
+    h(
+      "h2",
+      page.view.paused && game.phase !== "turn" ? t("paused") : playerTag(game, game.speaker),
+    ),
+    h("p.guessers", phrase("guessers", { count: game.guessers.length, names: guessers(game) })),
+    h("p.rule", roundRule(game)),
+  );
+}
+
+const guessers = (game) => h("b", namesOf(game, game.guessers));
+
+function clock() {
+  const seconds = secondsLeft();
+  const { paused } = page.view;
+  // The ring takes a second to get there, so it aims for the end of this one.
+  const left = Math.max(paused ? seconds : seconds - 1, 0) / TURN_S;
+  return h(
+    "svg.clock",
+    { viewBox: "-50 -50 100 100", role: "timer", class: seconds <= HURRY_S && "is-hurried" },
+    h("circle.clock-face", { r: 44 }),
+    h("circle.clock-ring", { r: 44, pathLength: 1, vars: { left } }),
+    h("text.clock-seconds", seconds),
+    paused && h("text.clock-note", { y: 28 }, t("paused")),
+  );
+}
+
+function tallies({ found, cards_left: left }) {
+  const tally = (picture, value, key) =>
+    h(
+      "p.tally",
+      { key },
+      h("b.pops", { key: value }, icon(picture), value),
+      t(key, { count: value }),
+    );
+  return h("div.tallies", tally("check", found, "tally_found"), tally("cards", left, "tally_left"));
+}
+
+const cardsLeft = (game) =>
+  h("p.cards-left", icon("cards"), t("cards_left", { count: game.cards_left }));
+
+const readOut = ({ read_out: words }) =>
+  words.length > 0 &&
+  h(
+    "ul.read-out",
+    { "aria-label": t("words_were") },
+    words.map((word) => h("li", word)),
+  );

@@ -1,0 +1,62 @@
+// The lobby, the same on the display and on a phone: the game, the players, the target.
+
+import { h } from "../core/dom.js";
+import { listOf, t } from "../core/language.js";
+import { mayCommand, page, sendAtStep } from "../core/page.js";
+import { gameTitle } from "../parts/standings.js";
+import { messageText } from "../parts/status.js";
+import { button } from "../parts/widgets.js";
+import { optionsPanel } from "./options.js";
+import { playersPanel } from "./players.js";
+import { targetPanel } from "./target.js";
+
+export function lobbyScreen() {
+  const { lobby } = page.view;
+  return h(
+    "main.lobby",
+    { inert: !mayCommand() },
+    lobby.saved_game?.finished === false && resumeOffer(lobby.saved_game),
+    optionsPanel(lobby),
+    playersPanel(lobby),
+    targetPanel(lobby),
+    startBar(lobby),
+  );
+}
+
+const resume = () => sendAtStep("resume_game");
+
+function resumeOffer({ game, players, points }) {
+  const scores = listOf(players.map((name, seat) => `${name}\u00a0(${points[seat]})`));
+  return h(
+    "section.resume",
+    h("p.fit", h("span", h("b", t("unfinished", { game: gameTitle(game) })), " ", scores)),
+    button(t("resume_game"), resume, { class: "primary", icon: "play" }),
+  );
+}
+
+function startBar(lobby) {
+  const { problem, saved_game: saved } = lobby;
+  return h(
+    "footer.start",
+    saved?.finished && button(t("last_podium"), resume, { class: "quiet" }),
+    h("p.fit", { role: "status" }, advice(lobby)),
+    button(t("start"), () => sendAtStep("start"), {
+      class: "big primary",
+      icon: "play",
+      disabled: Boolean(problem),
+    }),
+  );
+}
+
+function advice({ problem, options, fewest_players: fewest, most_players: most }) {
+  const { controllers, target } = page.view;
+  if (problem?.code === "too_few_players") {
+    return t("need_players", { count: fewest - options.players.length });
+  }
+  if (problem?.code === "too_many_players") return t("most_players", { count: most });
+  if (problem?.code === "too_few_seats") return t("most_seats", { count: target.seats });
+  if (problem) return messageText(problem);
+  if (options.digital && controllers === 0) return t("digital_needs_phone");
+  if (options.game === "declic" && options.players.length === 2) return t("no_race");
+  return t("all_set");
+}

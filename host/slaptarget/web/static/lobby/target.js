@@ -1,0 +1,73 @@
+// The target in the lobby: claiming seats, practice slaps, and the way in for a phone.
+
+import { h } from "../core/dom.js";
+import { phrase, t } from "../core/language.js";
+import { page, send } from "../core/page.js";
+import { disc } from "../parts/disc.js";
+import { icon } from "../parts/icons.js";
+import { joinPanel } from "../parts/join.js";
+import { gapText } from "../parts/timeline.js";
+import { answerTag, button, nameTag } from "../parts/widgets.js";
+import { virtualTargetButton } from "../say/table.js";
+
+const PRACTICE_SHOWN = 3;
+
+export function targetPanel(lobby) {
+  const isConnected = page.view.target.state === "connected";
+  return h(
+    "section.panel.target",
+    h("h2", t("the_target")),
+    isConnected ? connected(lobby) : missing(lobby),
+    page.you.trusted && joinPanel(),
+  );
+}
+
+function missing({ options }) {
+  if (page.view.target.virtual) return h("div.no-target", h("p", t("virtual_starting")));
+  return h(
+    "div.no-target",
+    icon("plug"),
+    h("p", h("b", t("plug_in"))),
+    options.game === "times_up" && h("p.note", t("times_up_needs_none")),
+    virtualTargetButton(),
+  );
+}
+
+function connected({ options, claiming, practice }) {
+  const { seats } = page.view.target;
+  const isDeclic = options.game === "declic";
+  const sitter = (seat) => isDeclic && options.players.find((player) => player.seat === seat);
+  const padProps = (pad) => {
+    const slap = practice.find(({ seat, answer }) => 2 * seat + answer === pad);
+    const isFree = isDeclic && !sitter(pad >> 1);
+    return {
+      key: `${pad} ${slap?.id}`,
+      class: `${isFree ? "is-free" : ""} ${slap ? "is-hit" : ""}`,
+    };
+  };
+  const slapRow = (slap, at) =>
+    h(
+      "li",
+      { key: `${slap.seat} ${slap.id}` },
+      nameTag(sitter(slap.seat)?.name ?? t("seat_number", { seat: slap.seat + 1 }), slap.seat),
+      answerTag(slap.answer),
+      practice.length > 1 && h("span", gapText(slap, at)),
+    );
+  const seated = options.players.filter(({ seat }) => seat !== null).length;
+  const invitation =
+    claiming && seated < seats ? phrase("claim", { name: h("bdi", claiming) }) : t("practise");
+  return [
+    h("p.invitation.fit", h("span", invitation)),
+    h(
+      "div.try-out",
+      disc(seats, padProps),
+      h("ol.practice.fit", practice.slice(0, PRACTICE_SHOWN).map(slapRow)),
+    ),
+    h(
+      "div.pair",
+      isDeclic &&
+        button(t("clear_seats"), () => send("clear_seats"), { class: "quiet", disabled: !seated }),
+      button(t("calibrate"), () => send("calibrate", { action: "open" }), { class: "quiet" }),
+    ),
+  ];
+}

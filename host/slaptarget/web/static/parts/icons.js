@@ -1,0 +1,39 @@
+// Line drawings on a 24-unit square, so that no emoji font is needed.
+
+import { h } from "../core/dom.js";
+
+const PATHS = {
+  back: "M15 5l-7 7 7 7",
+  bolt: "M13 2L5 14h6l-1 8 9-13h-6z",
+  book: "M12 6C9 4 6 4 3 5v14c3-1 6-1 9 1 3-2 6-2 9-1V5c-3-1-6-1-9 1v14",
+  cards: "M4 7h11v14H4zM9 7V3h11v14h-5",
+  check: "M4 13l5 5L20 6",
+  cross: "M6 6l12 12M18 6L6 18",
+  crown: "M4 19L2 7l6 4 4-7 4 7 6-4-2 12z",
+  dice: "M4 4h16v16H4zM8.5 8.5h0M15.5 15.5h0M15.5 8.5h0M8.5 15.5h0",
+  edit: "M4 20l1-5L16 4l4 4L9 19z",
+  eye: "M2 12c5-9 15-9 20 0-5 9-15 9-20 0zM12 10a2 2 0 100 4 2 2 0 000-4",
+  hand: "M8 13V5M12 11V3M16 11V4M20 8v7c0 4-3 7-7 7s-6-3-10-9l2-1 3 3",
+  menu: "M4 6h16M4 12h16M4 18h16",
+  next: "M9 5l7 7-7 7",
+  pause: "M8 5v14M16 5v14",
+  phone: "M7 2h10v20H7zM12 18h0",
+  play: "M7 4l13 8-13 8z",
+  plug: "M9 2v5M15 2v5M6 7h12v4a6 6 0 01-12 0zM12 17v5",
+  plus: "M12 5v14M5 12h14",
+  minus: "M5 12h14",
+  sand: "M5 3h14M5 21h14M7 3c0 7 10 11 10 18M17 3c0 7-10 11-10 18",
+  sound: "M3 9h4l5-5v16l-5-5H3zM16 9c1 2 1 4 0 6M19 5c4 4 4 10 0 14",
+  speech: "M3 4h18v12H11l-5 5v-5H3z",
+  star: "M12 2l3 7 7 .6-5.4 4.8 1.7 7.2-6.3-3.9-6.3 3.9 1.7-7.2L2 9.6 9 9z",
+  undo: "M8 4L3 9l5 5M3 9h12a5.5 5.5 0 010 11h-5",
+  void: "M12 3a9 9 0 100 18 9 9 0 000-18M6 6l12 12",
+  warning: "M12 3L2 21h20zM12 10v4M12 17.5h0",
+};
+
+export const icon = (name) =>
+  h(
+    "svg.icon",
+    { class: `icon-${name}`, viewBox: "0 0 24 24", "aria-hidden": true },
+    h("path", { d: PATHS[name] }),
+  );

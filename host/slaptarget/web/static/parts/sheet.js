@@ -1,0 +1,48 @@
+// A panel over the screen, for whatever the table seldom needs.
+
+import { h } from "../core/dom.js";
+import { t } from "../core/language.js";
+import { change, page } from "../core/page.js";
+import { errorToast } from "./status.js";
+import { iconButton } from "./widgets.js";
+
+/** `draw` is called at each redraw, and closes the sheet by returning nothing. */
+export const openSheet = (draw) => change({ sheet: draw });
+export const closeSheet = () => change({ sheet: null });
+
+/** For a sheet about this moment of the game, which must not outlive it. */
+export function openSheetAtStep(draw) {
+  const { step } = page.view;
+  openSheet(() => page.view.step === step && draw());
+}
+
+export const thenClose = (action) => (value) => {
+  action(value);
+  closeSheet();
+};
+
+export function currentSheet() {
+  const drawn = page.online && page.sheet?.();
+  if (!drawn) page.sheet = null;
+  return drawn || errorToast();
+}
+
+export function sheet(title, ...content) {
+  const props = {
+    key: title,
+    "aria-label": title,
+    mounted: (dialog) => dialog.showModal(),
+    onclose: closeSheet,
+    onpointerdown: ({ target, currentTarget }) => target === currentTarget && closeSheet(),
+  };
+  return h(
+    "dialog.sheet",
+    props,
+    h(
+      "div.sheet-body",
+      h("header", h("h2", title), iconButton("cross", t("close"), closeSheet)),
+      content,
+      errorToast(),
+    ),
+  );
+}

@@ -1,0 +1,62 @@
+// The state of the target and of the connection, and whatever has gone wrong.
+
+import { h } from "../core/dom.js";
+import { hasWords, listOf, t } from "../core/language.js";
+import { page } from "../core/page.js";
+import { icon } from "./icons.js";
+
+export const messageText = ({ code, text }) =>
+  hasWords(`error_${code}`) ? t(`error_${code}`, { text }) : text;
+
+export const padName = (pad) =>
+  t(pad % 2 ? "pad_right" : "pad_left", { seat: Math.floor(pad / 2) + 1 });
+
+export function targetBadge() {
+  const { replay, target } = page.view;
+  if (replay) return h("span.badge", icon("play"), t("replay"));
+  const isConnected = target.state === "connected";
+  const state = isConnected && target.virtual ? "virtual" : target.state;
+  return h(
+    "span.badge.target-state",
+    { class: `is-${target.state}`, role: "status" },
+    icon(isConnected ? "check" : "plug"),
+    t(`target_${state}`),
+  );
+}
+
+export function warnings() {
+  const { replay, target, warnings: messages } = page.view;
+  const texts = [
+    ...messages.map(messageText),
+    ...(target.problem && !replay ? [t("target_problem", { text: target.problem })] : []),
+    ...faultyPads(target.faulty_pads),
+  ];
+  if (texts.length === 0) return null;
+  return h("div.warnings", { role: "alert" }, icon("warning"), h("p.fit", texts.join(" · ")));
+}
+
+function faultyPads(pads) {
+  return [...new Set(pads.map(({ health }) => health))].map((health) => {
+    const names = pads.filter((one) => one.health === health).map(({ pad }) => padName(pad));
+    const fault = hasWords(`health_${health}`) ? t(`health_${health}`) : health;
+    return t("faulty_pads", { count: names.length, fault, pads: listOf(names) });
+  });
+}
+
+export const errorToast = () =>
+  page.error && h("p.toast", { role: "alert" }, messageText(page.error));
+
+export const offlineNotice = () =>
+  !page.online &&
+  h(
+    "div.offline",
+    { role: "alert" },
+    h("p", icon("plug"), t(page.view ? "offline" : "connecting")),
+  );
+
+/** The host's sentence is held back while it is spoken, or good readers would beat the child. */
+export function captionText() {
+  const { captions, game, speaker } = page.view;
+  const isHeldBack = speaker !== "nobody" && game?.phase === "reading";
+  return captions.map(({ text, narration }) => (narration && isHeldBack ? "…" : text)).join(" ");
+}

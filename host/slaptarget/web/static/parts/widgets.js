@@ -1,0 +1,76 @@
+// The small pieces that every screen is made of.
+
+import { h } from "../core/dom.js";
+import { t } from "../core/language.js";
+import { icon } from "./icons.js";
+
+const KEY_LABELS = { ArrowLeft: "←", ArrowRight: "→" };
+
+/** A class that gives `--colour` to a seat or a team. */
+export const colour = (number) => (number === null ? "colour-none" : `colour-${number % 8}`);
+
+/** `shortcut` is a `KeyboardEvent.key`. Other options are the element's own. */
+export function button(label, onclick, { icon: picture, shortcut, ...props } = {}) {
+  return h(
+    "button.button",
+    { type: "button", key: label, onclick, "aria-keyshortcuts": shortcut, ...props },
+    picture && icon(picture),
+    label && h("span", label),
+    shortcut && h("kbd", { "aria-hidden": true }, KEY_LABELS[shortcut] ?? shortcut.toUpperCase()),
+  );
+}
+
+export const iconButton = (picture, label, onclick, props) =>
+  button(null, onclick, { icon: picture, key: picture, "aria-label": label, ...props });
+
+/** One of a few `[value, label]` pairs. */
+export function choice(title, pairs, chosen, choose) {
+  const option = ([value, label]) =>
+    button(label, () => choose(value), { key: value, "aria-pressed": value === chosen });
+  return h(
+    "div.field",
+    { key: title, role: "group", "aria-label": title },
+    h("span.field-name", title),
+    h("div.segments", pairs.map(option)),
+  );
+}
+
+/** One of many `[value, label]` pairs. */
+export function menu(title, pairs, chosen, choose) {
+  const value = String(pairs.findIndex(([option]) => option === chosen));
+  const onchange = ({ target }) => choose(pairs[target.value][0]);
+  return h(
+    "label.field",
+    { key: title },
+    h("span.field-name", title),
+    h(
+      "select",
+      { value, onchange },
+      pairs.map(([, label], at) => h("option", { value: at }, label)),
+    ),
+  );
+}
+
+export const toggle = (label, isOn, set) =>
+  h(
+    "button.toggle",
+    { type: "button", key: label, role: "switch", "aria-checked": isOn, onclick: () => set(!isOn) },
+    h("span.toggle-track"),
+    h("span", label),
+  );
+
+export const nameTag = (name, number) => h("bdi.name", { class: colour(number) }, name);
+
+export const answerTag = (answer) =>
+  h("span.answer", { class: `is-${answer}` }, t(answer ? "true" : "false"));
+
+/** A round tick or a square cross: the shape says it without the colour. */
+export const mark = (isRight) =>
+  h(
+    "span.mark",
+    { class: `is-${isRight}`, role: "img", "aria-label": t(isRight ? "right" : "wrong") },
+    icon(isRight ? "check" : "cross"),
+  );
+
+export const count = (picture, label, value) =>
+  h("span.count", { role: "img", "aria-label": label }, icon(picture), value);

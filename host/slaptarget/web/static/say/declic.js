@@ -1,0 +1,106 @@
+// The table's say in Déclic!?: the truth, a pick, and a corrected verdict.
+
+import { h } from "../core/dom.js";
+import { t } from "../core/language.js";
+import { changeDraft, decide, page, sendAtStep } from "../core/page.js";
+import { openSheetAtStep, sheet, thenClose } from "../parts/sheet.js";
+import { answerTag, button, colour, mark } from "../parts/widgets.js";
+
+const giveTruth = (fields) => decide("truth", fields);
+const correctTruth = thenClose((fields) => decide("correct_truth", fields));
+
+/** With `inPlace`, a truth for each player is asked for here rather than in a sheet. */
+export function declicDecisions(game, inPlace) {
+  if (game.phase === "pick") return pickButtons(game, inPlace);
+  if (game.phase === "truth" && game.reading.needs === "each") {
+    return inPlace ? truthPerPlayer(game, giveTruth) : eachButton(giveTruth, "primary");
+  }
+  if (game.phase === "truth") return [truthButtons(giveTruth), eachButton(giveTruth)];
+  // The reader can close the slapping, unless the deck is about to give the truth itself.
+  const needsReader = !game.digital || typeof page.you.secret?.answer === "string";
+  if (game.phase === "slapping" && needsReader) return truthButtons(giveTruth);
+  if (game.phase === "waiting" && game.digital && !game.host_reads) {
+    const readForMe = () => decide("read", { by_host: true });
+    return button(t("read_for_me"), readForMe, { icon: "sound", shortcut: "h" });
+  }
+  return null;
+}
+
+function truthButtons(give) {
+  const truth = (answer, shortcut) =>
+    button(t(`${answer}`), () => give({ answer }), { class: `big is-${answer}`, shortcut });
+  return h("div.pair", truth(false, "ArrowLeft"), truth(true, "ArrowRight"));
+}
+
+function eachButton(give, style) {
+  const draw = () => sheet(t("per_player"), truthPerPlayer(page.view.game, give));
+  const options = { class: style, shortcut: "e", disabled: !page.view.game.reading.hands.length };
+  return button(t("per_player"), () => openSheetAtStep(draw), options);
+}
+
+/** Every hand starts as right, or as it was judged. The reader flags the wrong ones. */
+function truthPerPlayer({ players, reading }, give) {
+  const flipped = page.draft.flipped ?? {};
+  const isRight = (hand) => (hand.right ?? true) !== Boolean(flipped[hand.seat]);
+  const answers = players.map(() => null);
+  for (const hand of reading.hands) answers[hand.seat] = hand.answer === isRight(hand);
+  const row = (hand, at) =>
+    h(
+      "button.button.hand-row.repeats",
+      {
+        type: "button",
+        key: hand.seat,
+        class: colour(players[hand.seat].target_seat),
+        "aria-keyshortcuts": at + 1,
+        onclick: () => changeDraft({ flipped: { ...flipped, [hand.seat]: !flipped[hand.seat] } }),
+      },
+      h("bdi", players[hand.seat].name),
+      answerTag(hand.answer),
+      mark(isRight(hand)),
+      h("kbd", { "aria-hidden": true }, at + 1),
+    );
+  return h(
+    "div.stack",
+    h("p.note", t("flag_wrong")),
+    reading.hands.map(row),
+    button(t("confirm"), () => give({ answers }), { class: "primary", shortcut: "c" }),
+  );
+}
+
+function playerButton(game, seat, onclick, shortcut) {
+  const { name, target_seat: number } = game.players[seat];
+  return button(name, onclick, { class: `coloured ${colour(number)}`, shortcut });
+}
+
+function pickButtons(game, inPlace) {
+  const names = game.reading.tied.map((seat, at) =>
+    playerButton(game, seat, () => decide("pick", { seat }), `${at + 1}`),
+  );
+  const choose = () => openSheetAtStep(() => sheet(t("who_was_first"), h("div.stack", names)));
+  return [
+    inPlace ? h("div.stack", names) : button(t("who_was_first"), choose, { class: "primary" }),
+    button(t("draw_lots"), () => sendAtStep("draw_lots"), { icon: "dice", shortcut: "d" }),
+  ];
+}
+
+export const canCorrectVerdict = (game) => game.can_correct && Boolean(game.reading?.judged);
+
+export function correctionSheet() {
+  const { game } = page.view;
+  if (!canCorrectVerdict(game)) return null;
+  const award = (seat) => thenClose(() => decide("correct_winner", { seat }));
+  return sheet(
+    t("correct"),
+    h("h3", t("truth_was")),
+    truthButtons(correctTruth),
+    eachButton(correctTruth),
+    game.phase !== "pick" && [
+      h("h3", t("card_goes_to")),
+      h(
+        "div.grid",
+        game.could_have_won.map((seat) => playerButton(game, seat, award(seat))),
+        button(t("nobody"), award(null)),
+      ),
+    ],
+  );
+}

@@ -1,0 +1,37 @@
+// The table's say in Time's Up!: the turn's buttons, and a corrected count.
+
+import { h } from "../core/dom.js";
+import { t } from "../core/language.js";
+import { decide } from "../core/page.js";
+import { button, iconButton } from "../parts/widgets.js";
+
+export const goButton = () =>
+  button(t("go"), () => decide("go"), { class: "big primary", icon: "sand", shortcut: "g" });
+
+export function turnButtons(game) {
+  const move = (type, options) => button(t(type), () => decide(type), options);
+  return [
+    h(
+      "div.pair",
+      move("pass", { class: "big is-false", shortcut: "ArrowLeft", disabled: !game.may_pass }),
+      move("found", { class: "big is-true", shortcut: "ArrowRight" }),
+    ),
+    move("fault", { icon: "warning", shortcut: "f" }),
+  ];
+}
+
+/** For a card said in time and tapped late, or tapped by mistake. */
+export function countCorrection({ last_turn: turn }) {
+  if (!turn) return null;
+  const correct = (picture, change, shortcut, disabled) =>
+    iconButton(picture, t(`count_${picture}`), () => decide("correct_count", { change }), {
+      shortcut,
+      disabled,
+    });
+  return h(
+    "div.stepper",
+    correct("minus", -1, "-", turn.found === 0),
+    h("span", t("last_turn", { count: turn.found })),
+    correct("plus", 1, "+", !turn.can_add),
+  );
+}
