@@ -75,9 +75,9 @@ class Injector:
     def _put_frame(self, frame: bytes, now_us: int) -> None:
         random = self._random
         self.frames += 1
-        self._recent.append(frame)
         if random.random() < self._share:
             frame = self._damage(frame)
+        self._recent.append(frame)  # as damaged: a repeat must not mend what was lost
         if random.random() < self._upset_share:
             self.faults["twice"] += 1
             frame += random.choice(self._recent)

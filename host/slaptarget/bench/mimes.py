@@ -159,9 +159,9 @@ class TimesUpMime:
             case events.Go():
                 self._go(t_us)
             case events.Found():
-                self._card(self._FOUND, t_us, step.cards_follow)
+                self._card(self._FOUND, step, t_us)
             case events.Pass() | events.Fault() if self._state.may_pass:
-                self._card(self._PASS, t_us, step.cards_follow)
+                self._card(self._PASS, step, t_us)
             case _:
                 return False
         return True
@@ -178,12 +178,16 @@ class TimesUpMime:
         table.run_until(table.now_us + GO_HOLD_US)
         table.clear_pads()
 
-    def _card(self, pad: int, t_us: int, cards_follow: int) -> None:
-        """Only the order matters within a turn, so slaps too close to count are spread out."""
-        if turn := self._state.running:
-            t_us = min(t_us, turn.ends_us - 1 - cards_follow * COUNT_ONCE_US)
-        done = (e for e in reversed(self._table.journal) if isinstance(e, CardMove | events.Go))
-        if isinstance(last := next(done, None), CardMove):
-            t_us = max(t_us, last.t_us + COUNT_ONCE_US)
-        self._table.run_until(t_us)
+    def _card(self, pad: int, step: Step, t_us: int) -> None:
+        self._table.run_until(spread_out_us(self._table, step, t_us))
         self._table.slap(pad)
+
+
+def spread_out_us(table: Rehearsal, step: Step, t_us: int) -> int:
+    """When to move a card. Only the order matters in a turn, and slaps too close count once."""
+    state = table.match.state
+    if isinstance(state, TimesUpState) and state.running:
+        t_us = min(t_us, state.running.ends_us - 1 - step.cards_follow * COUNT_ONCE_US)
+    moves = (event for event in reversed(table.journal) if isinstance(event, CardMove | events.Go))
+    last = next(moves, None)
+    return max(t_us, last.t_us + COUNT_ONCE_US) if isinstance(last, CardMove) else t_us

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from msgspec import json
 
 from slap_protocol.codes import MAX_PADS
-from slaptarget.bench.mimes import CardMove, DeclicMime, Step, TimesUpMime
+from slaptarget.bench.mimes import CardMove, DeclicMime, Step, TimesUpMime, spread_out_us
 from slaptarget.bench.rehearsal import Rehearsal, Script
 from slaptarget.errors import BadInput
 from slaptarget.recording import Recording
@@ -100,6 +100,8 @@ class _Writer:
         state = table.match.state
         if isinstance(event, events.Open) and isinstance(state, DeclicState) and state.host_reads:
             text = f"line {step.line}: the daemon's voice must have finished the sentence"
+        if isinstance(event, CardMove):
+            t_us = spread_out_us(table, step, t_us)
         if isinstance(event, events.Open) or self._turn_is_running():  # these cannot wait
             table.cue(event, text, t_us - table.now_us)
             return

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from slaptarget.bench.detect import detect
+from slaptarget.bench.detect import Detection
 from slaptarget.bench.score import Limits, score
 from slaptarget.bench.trace import read_trace
 from slaptarget.bench.truth import read_truth
@@ -135,11 +135,15 @@ def _shown(value: object) -> str:
 
 
 def _check_trace(path: Path, expected: Path | None, result: Result) -> bool:
-    if expected is None:
-        result.checked = f"{sum(1 for _ in detect(read_trace(path)))} hits, and no truth file"
+    contacts = read_truth(expected) if expected else None
+    detection = Detection(read_trace(path))
+    hits = list(detection)
+    if not detection.detector.ready():
+        raise BadInput(path, "too short: a trace starts with 400 ms of no hands")
+    if contacts is None:
+        result.checked = f"{len(hits)} hits, and no truth file to compare with"
         return False
-    contacts = read_truth(expected)
-    scored = score(detect(read_trace(path)), contacts)
+    scored = score(hits, contacts)
     result.checked = f"{len(scored.matches)} of {len(contacts)} contacts found"
     if (error_us := scored.figures().error_p95_us) is not None:
         result.checked += f", 95% within {error_us} µs"
