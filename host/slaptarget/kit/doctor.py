@@ -12,7 +12,7 @@ from slaptarget.kit.doctor_report import Diagnosis, Finding, Target
 from slaptarget.kit.doctor_watch import watch
 from slaptarget.link import ports
 from slaptarget.link.connection import Connection, connect
-from slaptarget.link.errors import Crashing, LinkError, NotATarget, WrongFirmware
+from slaptarget.link.errors import AtRepl, Crashing, LinkError, NotATarget, WrongFirmware
 
 _ESPRESSIF = 0x303A
 _LEVELS = ("failure", "warning", "note")
@@ -72,6 +72,8 @@ class _Doctor:
                 return [advise("wrong_protocol")]
             case Crashing():
                 return [advise("crashing", evidence=error.traceback.splitlines())]
+            case AtRepl():
+                return self._examine_stopped(port, error.console, advise)
             case NotATarget():
                 holders = doctor_port.known_holders(self._computer, port)
                 return holders or self._examine_stopped(port, error.console, advise)

@@ -45,9 +45,10 @@ def judge_board(seen: Watch, advise: Adviser) -> Iterator[Finding]:
     if hello.firmware != slap_firmware.VERSION:
         theirs, ours = _dotted(hello.firmware), _dotted(slap_firmware.VERSION)
         yield advise("other_firmware", theirs=theirs, ours=ours)
-    if _no_pad_charges(seen):
+    failed_self_test = hello.notices & codes.NOTICE_SELF_TEST_FAILED
+    if _no_pad_charges(seen) or (failed_self_test and hello.scanner == codes.SCANNER_CHARGE):
         yield advise("no_pad_charges")
-    elif hello.notices & codes.NOTICE_SELF_TEST_FAILED and hello.scanner != codes.SCANNER_CHARGE:
+    elif failed_self_test:
         yield advise("touch_self_test")
     elif seen.scan_period_us > _SLOW_SCAN_US:
         yield advise("slow_scan", period_ms=round(seen.scan_period_us / 1000))
@@ -95,11 +96,8 @@ def _readings(seen: Watch) -> Iterator[PadReading]:
 
 
 def _no_pad_charges(seen: Watch) -> bool:
-    """Also when the + rail has lost its power since the self-test."""
-    if seen.hello.scanner != codes.SCANNER_CHARGE:
+    if seen.hello.scanner != codes.SCANNER_CHARGE or not seen.sweeps:
         return False
-    if not seen.sweeps:
-        return bool(seen.hello.notices & codes.NOTICE_SELF_TEST_FAILED)
     return all(meter.health == codes.PAD_SHORTED for meter in seen.sweeps[-1])
 
 
