@@ -10,7 +10,7 @@ from slaptarget.bench.rehearsal import SLAP_US, Rehearsal
 from slaptarget.gestures.declic import CLEAR_US, READ_HOLD_US, VOID_HOLD_US
 from slaptarget.gestures.times_up import COUNT_ONCE_US, DEAD_US, GO_HOLD_US
 from slaptarget.rules import events
-from slaptarget.rules.declic.reading import PATIENCE_US
+from slaptarget.rules.declic.reading import EARLY_US, PATIENCE_US
 from slaptarget.rules.declic.state import DeclicState
 from slaptarget.rules.times_up.state import TimesUpState
 
@@ -26,6 +26,7 @@ class Step(NamedTuple):
     event: events.Event
     summary: dict[str, object]  # once it has been applied
     starts_reading: bool
+    held: bool  # between `read` and `open`
     open_follows: bool = False  # in this reading
     cards_follow: int = 0  # in this turn
 
@@ -40,6 +41,9 @@ class DeclicMime:
         return self._table.match.state
 
     def act(self, step: Step, t_us: int) -> bool:
+        closing_us = self._table.match.deadline_us()
+        if closing_us is not None and closing_us <= t_us:  # a marked sentence is judged then
+            self._table.run_until(closing_us)
         event, state = step.event, self._state
         if isinstance(event, events.Hit):
             self._hit(step, event, t_us)
@@ -58,7 +62,7 @@ class DeclicMime:
                 self._end_hold(reader)
             case events.Truth():
                 return self._truth(reader, event, t_us)
-            case events.Void():
+            case events.Void() if not self._is_judged_by(self._table.now_us + VOID_HOLD_US):
                 self._void(reader, t_us)
             case _:
                 return False
@@ -77,14 +81,14 @@ class DeclicMime:
                 pass
             case _:
                 return False
-        self._table.run_until(due.t_us)
+        self._table.leave_to_daemon(due)
         return True
 
     def _hit(self, step: Step, hit: events.Hit, t_us: int) -> None:
         reader = self._state.reader
         if reader is not None and not self._state.host_reads:
             self._hold(reader, t_us)
-            if not step.open_follows:  # lifting now makes no hand early, as with no `open`
+            if not (step.held or step.open_follows):  # lifting now makes no hand early
                 self._end_hold(reader)
         elif step.starts_reading:
             self._wait_for_clear_pads()
@@ -111,8 +115,11 @@ class DeclicMime:
         table, reading = self._table, self._state.reading
         truths = truth.per_seat(len(self._state.piles))
         judged = {truths[hand.seat] for hand in (reading.hands if reading else ())}
-        if len(judged) > 1 or None in judged:
+        mark = mark_of(self._state)
+        if len(judged) > 1 or None in judged or (mark is not None and judged - {mark}):
             return False
+        if reading and reading.held and reading.hands:  # all early ranks the same as none early
+            table.run_until(reading.hands[-1].t_us + EARLY_US + 1)
         self._hold(reader, t_us - PATIENCE_US - SLAP_US)
         self._end_hold(reader)
         reading = self._state.reading
@@ -127,6 +134,10 @@ class DeclicMime:
         table.lift(pad)
         return True
 
+    def _is_judged_by(self, t_us: int) -> bool:
+        closing_us = self._table.match.deadline_us()
+        return mark_of(self._state) is not None and closing_us is not None and closing_us <= t_us
+
     def _void(self, reader: int, t_us: int) -> None:
         table, pads = self._table, (self._pad(reader, False), self._pad(reader, True))
         table.run_until(t_us - VOID_HOLD_US)
@@ -139,6 +150,12 @@ class DeclicMime:
 
     def _pad(self, seat: int, right: bool) -> int:
         return 2 * self._state.setup.target_seat(seat) + right
+
+
+def mark_of(state: DeclicState) -> bool | None:
+    """The deck's own truth, by which the sentence is judged as soon as slapping closes."""
+    answer = state.sentence.answer if state.sentence else None
+    return answer if isinstance(answer, bool) else None
 
 
 class TimesUpMime:

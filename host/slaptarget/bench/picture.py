@@ -7,6 +7,7 @@ import math
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from html import escape
+from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from slaptarget.text import printable
@@ -22,7 +23,8 @@ _MARGIN = 12
 _LARGEST_FONT = 34
 _LEAST_MARGIN_US = 2500
 _LEAST_RISE_COUNTS = 25  # so that an idle pad's noise does not fill its lane
-_MOST_TICKS = 5
+_MOST_TICKS = 6
+_GAP_INTERVALS = 20
 
 _PAPER, _RULE, _INK, _FAINT = "#11161f", "#39424f", "#ffffff", "#c2cad6"
 _CURVE, _UNDER_CURVE, _CONTACT = "#6cc4ff", "#1b3a54", "#ffd23f"
@@ -108,17 +110,25 @@ def _curve(lane: Lane, span: Span, top: int, height: int) -> Iterator[str]:
         return
     lowest = min(count for _, count in curve)
     rise = max(_LEAST_RISE_COUNTS, max(count for _, count in curve) - lowest)
-    points = " ".join(
-        f"{span.x(t_us):.1f},{floor - 2 - (height - 10) * (count - lowest) / rise:.1f}"
-        for t_us, count in curve
-    )
-    left, right = span.x(curve[0][0]), span.x(curve[-1][0])
-    outline = f"{left:.1f},{floor} {points} {right:.1f},{floor}"
-    yield f'<polygon points="{outline}" fill="{_UNDER_CURVE}"/>'
-    yield (
-        f'<polyline points="{points}" fill="none" stroke="{_CURVE}" stroke-width="4" '
-        'stroke-linejoin="round"/>'
-    )
+    for run in _unbroken_runs(curve):
+        points = " ".join(
+            f"{span.x(t_us):.1f},{floor - 2 - (height - 10) * (count - lowest) / rise:.1f}"
+            for t_us, count in run
+        )
+        outline = f"{span.x(run[0][0]):.1f},{floor} {points} {span.x(run[-1][0]):.1f},{floor}"
+        yield f'<polygon points="{outline}" fill="{_UNDER_CURVE}"/>'
+        yield (
+            f'<polyline points="{points}" fill="none" stroke="{_CURVE}" stroke-width="4" '
+            'stroke-linejoin="round"/>'
+        )
+
+
+def _unbroken_runs(curve: Sequence[tuple[int, int]]) -> list[Sequence[tuple[int, int]]]:
+    """A captured trace has gaps, and a line across one would show what nobody measured."""
+    intervals_us = [later[0] - earlier[0] for earlier, later in pairwise(curve)]
+    gap_us = _GAP_INTERVALS * sorted(intervals_us or [0])[len(intervals_us) // 4]
+    cuts = [index for index, interval_us in enumerate(intervals_us, 1) if interval_us > gap_us]
+    return [curve[start:end] for start, end in pairwise([0, *cuts, len(curve)])]
 
 
 def _visible(curve: Sequence[tuple[int, int]], span: Span) -> Sequence[tuple[int, int]]:

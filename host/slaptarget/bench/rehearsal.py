@@ -42,8 +42,10 @@ class Rehearsal:
         self.script = Script()
         self.match = Match(setup)
         self.now_us = 0
+        self.held_off_lots = False
         self.journal: list[events.Event] = []
         self._referee = Referee(self.match, self._note, has_target=True)
+        self._referee.has_controller = True  # so lots are drawn only where the recording drew them
         self._down: dict[int, int | None] = {}  # each with when it lifts, unless it is held
         self._beat()
 
@@ -62,6 +64,11 @@ class Rehearsal:
                 self._let_time_pass(at_us)
                 self.lift(pad)
         self._let_time_pass(t_us)
+
+    def leave_to_daemon(self, due: events.Event) -> None:
+        self._referee.has_controller = False
+        self.run_until(max(due.t_us, self.now_us + 1))
+        self._referee.has_controller = True
 
     def press(self, pad: int, uncertainty_us: int = _GESTURE_UNCERTAINTY_US) -> None:
         self.lift(pad)
@@ -86,12 +93,10 @@ class Rehearsal:
     def cue(self, event: events.Event, text: str, allow_us: int) -> None:
         """Has the event come from the controller, at the last moment allowed."""
         from_us = self.now_us
-        self._referee.has_controller = True
         self.run_until(from_us + allow_us)
         event = replace(event, t_us=self.now_us)
         self._referee.submit(event, None, host_ns=0)
         self._beat()
-        self._referee.has_controller = False
         self.script.cues.append(Cue(from_us, self.now_us, event, text))
 
     def _note(self, lines: list[events.Event], said: object) -> None:
@@ -101,6 +106,8 @@ class Rehearsal:
         while self.now_us < t_us:
             self.now_us = self.script.end_us = min(t_us, self.now_us + _STRIDE_US)
             self._beat()
+            if isinstance(due := self.due, events.Pick) and due.t_us <= self.now_us:
+                self.held_off_lots = True
 
     def _beat(self) -> None:
         self._referee.on_report(Heartbeat(self.now_us, 0, 0, ()), host_ns=0)

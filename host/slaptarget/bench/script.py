@@ -10,9 +10,10 @@ from collections.abc import Iterator
 from msgspec import json
 
 from slap_protocol.codes import MAX_PADS
-from slaptarget.bench.mimes import CardMove, DeclicMime, Step, TimesUpMime, spread_out_us
+from slaptarget.bench.mimes import CardMove, DeclicMime, Step, TimesUpMime, mark_of, spread_out_us
 from slaptarget.bench.rehearsal import Rehearsal, Script
 from slaptarget.errors import BadInput
+from slaptarget.gestures.declic import GIVE_UP_US
 from slaptarget.recording import Recording
 from slaptarget.rules import events
 from slaptarget.rules.declic.state import DeclicState
@@ -21,6 +22,9 @@ from slaptarget.rules.times_up.state import TimesUpState
 
 CUE_US = 10_000_000  # time for a person to use the controller
 _LONGEST_WAIT_US = 60_000_000  # longer than a turn, so cutting a wait to this changes no verdict
+# How long the daemon's voice takes is unknown. This is the most that it can be given, since a
+# quick voice must not give up on its sentence before the hands come.
+_NARRATION_US = GIVE_UP_US - 500_000
 _LISTED_LINES = 8
 
 
@@ -52,6 +56,8 @@ class _Writer:
         self._table.run_until(self._on_wire(self._recorded.t_us, None))
         script = self._table.script
         script.notes = [f"{_lines(lines)}: {remark}" for remark, lines in self._remarks.items()]
+        if self._table.held_off_lots:
+            script.notes.append("Keep a controller open, or the daemon will settle a tie by lots.")
         if self._table.match.summary() != self._recorded.summary():
             where = f"from line {self._astray_line}" if self._astray_line else "at its end"
             script.notes.append(
@@ -72,8 +78,9 @@ class _Writer:
             elif isinstance(event, events.Hit) and _is_bystander(event, before):
                 self._remarks["left out, as that hand is not answering"].append(line)
             elif not isinstance(event, events.Wait | events.Verdict):
-                starts_reading = isinstance(before, DeclicState) and before.reading is None
-                yield Step(line, event, match.summary(), starts_reading)
+                reading = before.reading if isinstance(before, DeclicState) else None
+                held = reading is not None and reading.held
+                yield Step(line, event, match.summary(), starts_reading=not reading, held=held)
 
     def _act(self, step: Step) -> None:
         table, event = self._table, step.event
@@ -87,7 +94,7 @@ class _Writer:
         elif table.now_us != t_us:
             self._remarks["moved in time, to make room for the gestures"].append(step.line)
         # Whatever follows keeps its distance from a late event, but a turn's clock cannot wait.
-        if not (isinstance(event, CardMove) and self._turn_is_running()):
+        if not (isinstance(event, CardMove) and self._clock_is_running()):
             self._shift_us += max(table.now_us - t_us, 0)
         if table.match.summary() == step.summary:
             self._astray_line = None
@@ -96,22 +103,27 @@ class _Writer:
 
     def _cue(self, step: Step, t_us: int) -> None:
         event, table = step.event, self._table
-        text = f"line {step.line}: {_instruction(event, self._recording.setup.players)}"
+        text = (
+            f"line {step.line}: on a controller, {_instruction(event, table.match.setup.players)}"
+        )
         state = table.match.state
         if isinstance(event, events.Open) and isinstance(state, DeclicState) and state.host_reads:
-            text = f"line {step.line}: the daemon's voice must have finished the sentence"
+            text = f"line {step.line}: let the daemon's voice finish the sentence"
+            t_us = max(t_us, table.now_us + _NARRATION_US)
         if isinstance(event, CardMove):
             t_us = spread_out_us(table, step, t_us)
-        if isinstance(event, events.Open) or self._turn_is_running():  # these cannot wait
+        if isinstance(event, events.Open) or self._clock_is_running():
             table.cue(event, text, t_us - table.now_us)
             return
-        if not isinstance(event, events.Pick):  # or lots would be drawn in the meantime
-            table.run_until(t_us)
+        table.run_until(t_us)
         table.cue(event, text, CUE_US)
 
-    def _turn_is_running(self) -> bool:
+    def _clock_is_running(self) -> bool:
+        """Whether a wait would end the turn, or have a marked sentence judged."""
         state = self._table.match.state
-        return isinstance(state, TimesUpState) and state.running is not None
+        if isinstance(state, TimesUpState):
+            return state.running is not None
+        return mark_of(state) is not None and state.reading is not None and not state.reading.closed
 
     def _on_wire(self, recorded_us: int, line: int | None) -> int:
         excess_us = recorded_us + self._shift_us - self._table.now_us - _LONGEST_WAIT_US

@@ -42,7 +42,7 @@ def _introduce(
     for note in script.notes:
         tell(note)
     if script.cues:
-        tell("Pads cannot do these. Open a controller, and do each when it is asked for:")
+        tell("Pads cannot do these. Do each when it is asked for:")
     for cue in script.cues:
         tell(f"  {cue.text}")
     tell(f"Run: slaptarget play --port {port} --start {shlex.quote(str(recording.name))}")

@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from slaptarget.bench.picture import Lane, Span, draw
 from slaptarget.bench.suite import STARTER, find_cases, run_case
 from slaptarget.bench.truth import read_truth
 from tests.support.tools import slaptarget
@@ -114,6 +115,11 @@ def test_plot_draws_a_races_pads_in_the_order_they_were_hit(tmp_path):
 def test_plot_draws_a_chosen_time_with_no_hit_in_it(tmp_path):
     slaptarget("bench", "plot", CALM, "--from-us", 0, "--to-us", 50_000, "-o", tmp_path / "a.svg")
     assert labels(tmp_path / "a.svg") == list(range(8))
+
+
+def test_no_line_is_drawn_across_a_gap_in_a_capture():
+    curve = [(t_us, 50) for t_us in (*range(0, 5000, 250), *range(90_000, 95_000, 250))]
+    assert draw([Lane("pad 0", curve, [])], Span(0, 95_000)).count("<polyline") == 2
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from slaptarget.bench import script as script_module
 from slaptarget.bench.script import write_script
 from slaptarget.bench.suite import STARTER
 from slaptarget.bench.wire import serve_recording
+from slaptarget.cards import COLOURS
 from slaptarget.demo.game import demo_setup, play_demo
 from slaptarget.errors import BadInput
 from slaptarget.link.connection import connect
@@ -97,7 +98,8 @@ def test_what_pads_cannot_do_is_listed_and_then_asked_for(monkeypatch):
     summary, _, told = over_the_wire(data)
     assert summary == replayed(data)
     assert summary["points"] == (0, 1, 1)
-    for cue in ("line 4: give the truth B FALSE, C TRUE", "line 8: pick B"):
+    for number, order in ((4, "give the truth B FALSE, C TRUE"), (8, "pick B")):
+        cue = f"line {number}: on a controller, {order}"
         assert [line.removesuffix(cue) for line in told if line.endswith(cue)] == [
             "  ",
             "Within 0.3 s, ",
@@ -116,6 +118,7 @@ def astray(script):
         [hit(S, 1), ("open", 2 * S), hit(2 * S + 9, 2), ("truth", 3 * S, {"answer": True})],
         [("read", S), hit(2 * S, 1), hit(2 * S, 1, "left"), ("truth", 3 * S, {"answer": True})],
         [("read", S), ("void", 2 * S), hit(3 * S, 2), ("truth", 4 * S, {"answer": False})],
+        [("read", S), hit(2 * S, 1, "left"), hit(9 * S, 2), ("truth", 9 * S, {"answer": True})],
         [hit(2**52, 2), ("truth", 2**53, {"answers": [None, False, True]})],
     ],
 )
@@ -124,6 +127,29 @@ def test_a_typed_recording_is_played_by_pads_alone(rows):
     script = write_script(opened(data))
     assert (script.cues, astray(script)) == ([], [])
     assert over_the_wire(data)[0] == replayed(data) != replayed(lines(DECLIC))
+
+
+def test_marked_sentences_need_no_truth_and_the_hosts_voice_is_given_time():
+    card = {"back": COLOURS[0], "sentences": [{"text": "Snow is white.", "answer": True}] * 4}
+    start = {**DECLIC, "cards": [card] * 16, "read_for": [2]}
+    rows = [("read", 2 * S), ("open", 3 * S), hit(4 * S, 1)]
+    rows += [("read", 10 * S), ("open", 11 * S), hit(12 * S, 2)]
+    rows += [
+        ("read", 19 * S, {"by_host": True}),
+        ("open", 20 * S),
+        hit(21 * S, 0),
+        ("wait", 30 * S),
+    ]
+    data = lines(start, *rows)
+    script = write_script(opened(data))
+    assert (replayed(data)["points"], script.notes) == ((1, 1, 1), [])
+    assert [(cue.from_us, cue.to_us) for cue in script.cues] == [(19 * S, 26_500_000)]
+
+
+def test_a_tie_that_is_left_standing_needs_a_controller():
+    data = lines(DECLIC, hit(2 * S, 1), hit(2 * S, 2), ("truth", 3 * S, {"answer": True}))
+    data += b'{"type": "void", "t_us": 20000000}\n'
+    assert write_script(opened(data)).notes[-1].startswith("Keep a controller open")
 
 
 def test_hands_keep_their_gaps_their_uncertainty_and_their_place_on_the_disc():
