@@ -24,7 +24,7 @@ async def board_time(board, uptime_us):
 
 
 async def test_two_hands_either_side_of_the_clock_wrap(tmp_path):
-    wrap_us = 9 * SECOND
+    wrap_us = 7 * SECOND
     hands = [
         (0, wrap_us - 1500 * MS, 1200 * MS),
         (5, wrap_us - 2 * MS, 90 * MS),

@@ -1,11 +1,15 @@
+import re
+
 import pytest
 from crccheck.crc import CrcX25
 from hypothesis import given
 from hypothesis import strategies as st
 
-from slap_protocol import framing
+from slap_protocol import codes, framing, requests
+from slap_protocol.receiver import Receiver
+from slap_protocol.reports import Heartbeat, Hello, Hit, Release
 from tests.micropython import protocol_checks
-from tests.support.tools import run_micropython
+from tests.support.tools import ROOT, run_micropython
 
 CHECKS = [name for name in vars(protocol_checks) if name.startswith("check_")]
 
@@ -39,3 +43,16 @@ def test_both_readers_find_every_frame_among_noise(pieces, chunk):
 def test_a_payload_past_the_limit_is_refused():
     with pytest.raises(ValueError, match="too long"):
         framing.encode(bytes(framing.MAX_PAYLOAD + 1))
+
+
+def test_the_worked_examples_in_the_docs():
+    page = (ROOT / "docs" / "protocol.md").read_text("utf-8")
+    *from_board, probe, acknowledge = map(bytes.fromhex, re.findall(r"`(7E [0-9A-F ]+ 7E)`", page))
+    receiver, lap_us = Receiver(), 2**30
+    assert receiver.feed(b"".join(from_board)) == [
+        Hello(0x12345678, (0, 1, 0), codes.CHIP_ESP32_S3, codes.SCANNER_CHARGE, 16, 0, 250, 60),
+        Hit(3, lap_us + 32_256, 300),
+        Release(3, lap_us + 122_256),
+        Heartbeat(lap_us + 150_000, 250, 0, (codes.PAD_OK,) * 15 + (codes.PAD_OPEN,)),
+    ]
+    assert (requests.probe(), receiver.reply()) == (probe, acknowledge)
