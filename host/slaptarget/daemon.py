@@ -60,6 +60,8 @@ class Daemon:
         self._terminal = TerminalLog(tell)
         self._tasks: set[asyncio.Task[None]] = set()
         self._scene = self.session.scene
+        self._unannounced: list[Announcement] = []
+        self._players: Sequence[str] = ()
 
     async def run(self) -> None:
         """Until cancelled."""
@@ -122,7 +124,7 @@ class Daemon:
                 if client is self._audience.voice:
                     self._voice.spoken(caption_id)
             case commands.SetLan(lan):
-                self._in_background(client, self.server.listen(lan))
+                self._in_background(client, self.server.set_lan(lan))
             case commands.UseVirtualTarget():
                 if self.session.target.hello is None:
                     self._in_background(client, self.use_virtual_target())
@@ -136,7 +138,11 @@ class Daemon:
     async def use_virtual_target(self) -> None:
         if not self.session.target.virtual:
             self.session.target.virtual = True
-            await self.targets.use_virtual()
+            try:
+                await self.targets.use_virtual()
+            except UserError:
+                self.session.target.virtual = False
+                raise
 
     def _in_background(self, client: Client, work: Coroutine[None, None, None]) -> None:
         async def run() -> None:
@@ -191,10 +197,9 @@ class Daemon:
             self._publish()
 
     def _announce(self, announcements: Sequence[Announcement], players: Sequence[str]) -> None:
-        if announcements:
-            self._scene = self.session.scene
-            self._voice.announce(announcements, players, self.session.lobby.language)
-            self._tell(" ".join(caption.text for caption in self._voice.captions))
+        """Gathered until the next view, or a pause would cut off the void that came with it."""
+        self._unannounced += announcements
+        self._players = players
 
     def _on_narrated(self) -> None:
         if referee := self.session.referee:
@@ -203,10 +208,14 @@ class Daemon:
     def _publish(self) -> None:
         session = self.session
         session.changed = False
-        if self._scene != session.scene:
-            self._scene = session.scene
-            self._voice.hush()
         self._voice.browser_speaks = self._audience.voice is not None
+        if self._unannounced:
+            self._voice.announce(self._unannounced, self._players, session.lobby.language)
+            self._tell(" ".join(caption.text for caption in self._voice.captions))
+            self._unannounced = []
+        elif self._scene != session.scene:
+            self._voice.hush()
+        self._scene = session.scene
         if session.referee:
             session.referee.has_controller = self._audience.controllers > 0
         view, secret = self._view(), current_secret(session)

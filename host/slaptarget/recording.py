@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
@@ -16,6 +17,10 @@ MAX_LINE_CHARACTERS = 1_000_000  # a start line holds the cards that were dealt
 
 _START: msgspec.json.Decoder[events.Start] = msgspec.json.Decoder(events.Start)
 _EVENT: msgspec.json.Decoder[events.Event] = msgspec.json.Decoder(events.Event)
+_WHOLE_FLOATS_AS_INTS = msgspec.json.Decoder(
+    float_hook=lambda text: int(number) if (number := float(text)).is_integer() else number
+)
+_Line = TypeVar("_Line")
 _UNDECODABLE = re.compile("[\udc80-\udcff]")
 
 
@@ -40,7 +45,7 @@ class Recording:
         last_us, seats = 0, len(self.setup.players)
         for number, line in self._lines:
             try:
-                event = _EVENT.decode(line)
+                event = _decode(_EVENT, line)
                 events.check_seats(event, seats)
             except (ValueError, RecursionError, msgspec.DecodeError) as error:
                 if not line.endswith("\n") and not _is_json(line):
@@ -59,12 +64,12 @@ class Recording:
             fields = msgspec.json.decode(line)
             if not isinstance(fields, dict) or fields.get("type") != "start":
                 raise ValueError('a recording begins with a line of "type": "start"')
-            if fields.get("format", events.FORMAT) != events.FORMAT:
-                raise ValueError(
-                    f"this program reads format {events.FORMAT}, not {fields['format']!r:.20}; "
-                    "a newer slaptarget may read it"
-                )
-            return _START.decode(line)
+            version = fields.get("format")
+            if isinstance(version, int | float) and version != events.FORMAT:
+                raise ValueError(f"this program reads format {events.FORMAT}, not {version}")
+            if fields.get("game") not in ("declic", "times_up"):
+                raise ValueError('`game` must be "declic" or "times_up"')
+            return _decode(_START, line)
         except (ValueError, RecursionError, msgspec.DecodeError) as error:
             raise BadInput(self.name, _cause(error), number) from None
 
@@ -87,6 +92,14 @@ class Recording:
 def open_recording(path: Path, warn: Callable[[str], None]) -> Recording:
     with path.open("rb") as file:
         return Recording(file.read(MAX_BYTES + 1), path, warn)
+
+
+def _decode(decoder: msgspec.json.Decoder[_Line], line: str) -> _Line:
+    try:
+        return decoder.decode(line)
+    except msgspec.ValidationError:  # scripts and people also write 1000000 as 1000000.0 or 1e6
+        decoded: _Line = msgspec.convert(_WHOLE_FLOATS_AS_INTS.decode(line), decoder.type)
+        return decoded
 
 
 def _as_windows_1252_if_not_utf8(line: str) -> str:

@@ -67,6 +67,7 @@ async def test_a_reset_and_a_stray_ctrl_c_each_void_the_reading_and_the_game_goe
                 mishap()
                 await page.until(lambda: page.game["phase"] == "waiting")
                 assert page.game["reading"] is None
+                assert "missed a hand" in page.view["captions"][0]["text"]
             daemon.wait_for_line("Let's go on")
             await board_time(board, board.uptime_us() + 1500 * MS)
             board.slap({3: 0, 5: 20 * MS})

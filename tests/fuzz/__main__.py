@@ -1,4 +1,4 @@
-"""make fuzz [ARGS="SECONDS SEED"]: mutated inputs for each reader, watching for hangs and growth."""
+"""make fuzz [ARGS="SECONDS SEED"]: feeds each reader damaged input, and watches its memory."""
 
 import faulthandler
 import random

@@ -13,7 +13,7 @@ READ_HOLD_US = 600_000
 TAP_US = 400_000
 VOID_HOLD_US = 1_000_000
 LOTS_US = 5_000_000
-NARRATE_US = 4_000_000  # time to hear the verdict before the host reads on
+NARRATE_US = 6_000_000  # time to hear the verdict before the host reads on
 GIVE_UP_US = 8_000_000  # on a marked sentence that nobody answers
 
 

@@ -1,6 +1,8 @@
 """Why there is no link. Each message names the cause and what to do about it."""
 
 import sys
+from contextlib import suppress
+from pathlib import Path
 
 from slap_protocol import VERSION
 from slaptarget.errors import UserError
@@ -36,7 +38,9 @@ class PortForbidden(LinkError):
     def __init__(self, port: str) -> None:
         cure = "Run `slaptarget doctor`."
         if sys.platform == "linux":
-            cure = "Run `sudo usermod -aG dialout $USER` (Arch: uucp), then log out and in."
+            with suppress(OSError, KeyError):
+                if (group := Path(port).group()) != "root":
+                    cure = f"Run `sudo usermod -aG {group} $USER`, then log out and in."
         super().__init__(f"{port}: no permission to open it. {cure}")
 
 

@@ -16,17 +16,21 @@ class TargetStatus:
         self.problem: LinkError | None = None
         self.health: tuple[int, ...] = ()
         self.last_slaps: list[reports.Hit] = []
+        self._seats_wired = 0
         self._live = False  # events from before the first heartbeat are old ones
 
     @property
     def seats(self) -> int:
-        return self.hello.pad_count // 2 if self.hello else 0
+        """A smaller disc leaves out the last seats, whose pins have read shorted all along."""
+        if self.hello is None:
+            return 0
+        return min(self.hello.pad_count // 2, self._seats_wired or codes.MAX_PADS)
 
     @property
     def faulty_pads(self) -> list[tuple[int, str]]:
         return [
             (pad, codes.PAD_HEALTH_NAMES[health])
-            for pad, health in enumerate(self.health)
+            for pad, health in enumerate(self.health[: 2 * self.seats])
             if health != codes.PAD_OK
         ]
 
@@ -39,12 +43,17 @@ class TargetStatus:
             case reports.Heartbeat():
                 self._live = True
                 changed, self.health = self.health != news.health, news.health
+                if changed:
+                    wired = [
+                        pad for pad, code in enumerate(news.health) if code != codes.PAD_SHORTED
+                    ]
+                    self._seats_wired = max([self._seats_wired, *(pad // 2 + 1 for pad in wired)])
                 return changed
             case reports.Hit() if self._live:
                 self._note_slap(news)
             case reports.Hello():
                 self.hello, self.problem, self.ever_connected = news, None, True
-                self._live, self.last_slaps = False, []
+                self._live, self.last_slaps, self.health, self._seats_wired = False, [], (), 0
             case Connected():
                 self.port = news.port
             case Disconnected():

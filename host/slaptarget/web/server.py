@@ -62,6 +62,7 @@ class WebServer:
         self._access = Access(self._host, self._advertise and self._advertise.partition(":")[0])
         self._lan_address: str | None = None
         self._clients: set[Client] = set()
+        self._switching = asyncio.Lock()
         self._listener: asyncio.Server | None = None
         self._runner = web.AppRunner(self._application(), access_log=None, shutdown_timeout=0.5)
 
@@ -81,10 +82,22 @@ class WebServer:
 
     async def start(self, lan: bool) -> None:
         await self._runner.setup()
-        await self.listen(lan or not is_loopback(self._host))
+        await self._listen(lan or not is_loopback(self._host))
 
-    async def listen(self, lan: bool) -> None:
+    async def set_lan(self, lan: bool) -> None:
         """Opens to the network, or closes to it. Pages on this computer stay connected."""
+        async with self._switching:
+            if lan == self.lan:
+                return
+            try:
+                await self._listen(lan)
+            except UserError:
+                await self._listen(self.lan)
+                raise
+        if not lan:
+            await _close([client for client in self._clients if not client.local])
+
+    async def _listen(self, lan: bool) -> None:
         host = self._host
         if lan == is_loopback(host):
             host = _EVERY_INTERFACE if lan else "127.0.0.1"
@@ -100,8 +113,6 @@ class WebServer:
         self._port = self._listener.sockets[0].getsockname()[1]
         self.lan = lan
         self._lan_address = lan_address() if host == _EVERY_INTERFACE else host
-        if not lan:
-            await _close([client for client in self._clients if not client.local])
 
     async def stop(self) -> None:
         if self._listener:

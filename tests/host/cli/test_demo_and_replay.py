@@ -70,9 +70,20 @@ CLEAN = lines(START, HIT, TRUTH)
         CLEAN.replace("\n", "\r"),
         "\n" + CLEAN.replace("\n", " \n\n\t\n"),
         CLEAN.rstrip(),
+        CLEAN.replace("300}", "3e2}").replace(": 5,", ": 5.0,"),
         CLEAN.replace("300}", '300, "note": "close"}'),
     ],
-    ids=["bom", "utf-16", "ansi", "crlf", "cr", "blanks", "no last line end", "extra field"],
+    ids=[
+        "bom",
+        "utf-16",
+        "ansi",
+        "crlf",
+        "cr",
+        "blanks",
+        "no last line end",
+        "floats",
+        "extra field",
+    ],
 )
 def test_a_recording_as_people_save_it_reads_like_a_clean_one(tmp_path, content):
     path = tmp_path / "game.jsonl"

@@ -105,7 +105,7 @@ def test_lots_are_drawn_after_5_s_unless_a_controller_can_pick(table, has_contro
 
 def test_the_host_reads_for_a_child_and_the_end_of_speech_opens():
     table = Table(declic(3, cards=cards(True), read_for=(0,)))
-    table.wait(3 * SECOND)
+    table.wait(5 * SECOND)
     assert table.said == [said.Narration(table.state.sentence.text)]
     table.hold(0, for_us=SECOND)
     assert table.state.reading.held

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from slap_protocol.reports import Heartbeat
 from slaptarget.decks import parse_deck
 from slaptarget.errors import UserError
 from slaptarget.storage import Storage
@@ -61,6 +62,15 @@ def test_seats_are_claimed_by_slapping_and_the_rest_are_filled(tmp_path):
     evening.step("start")
     seated = [(player.name, player.target_seat) for player in evening.view.game.players]
     assert seated == [("Chloé", 0), ("Ben", 2), ("Ana", 5)]
+
+
+def test_seats_that_were_never_built_are_no_fault_but_one_that_fails_is(tmp_path):
+    evening = Evening(tmp_path, target=False)
+    evening.send(HELLO)
+    evening.send(Heartbeat(1, 250, 0, (0,) * 8 + (1,) * 8))
+    assert (evening.view.target.seats, evening.view.target.faulty_pads) == (4, ())
+    evening.send(Heartbeat(2, 250, 0, (0,) * 6 + (1,) * 10))
+    assert [faulty.pad for faulty in evening.view.target.faulty_pads] == [6, 7]
 
 
 def test_names_are_tidied_checked_and_remembered(tmp_path):
