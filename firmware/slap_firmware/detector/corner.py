@@ -20,15 +20,27 @@ _SLOT_MASK = const(127)
 _TICKS_MASK = const(0x3FFFFFFF)
 
 _LOOK_BACK_US = const(9000)
+_FOOT_FROM_US = const(8000)
+_FOOT_TO_US = const(19_000)
+_FOOT_STEP_US = const(3100)
+_FOOT_STEPS = const(12)
 _PLATEAU_FROM_US = const(1250)  # after the steepest scan, by when a palm has followed its fingers
 _PLATEAU_TO_US = const(4200)
 _BLIND_US = const(3500)  # between two scans further apart, a whole approach can hide
+_GAP_US = const(100_000)  # and across this, earlier scans say nothing of the hand
 _EARLY_US = const(4000)  # a large, slow hand may pass the threshold this long before it lands
 _SLOWEST_FINISH_US = const(3600)  # from 60% to 80%: slower than this is no slap
 
 _WHOLE = const(256)
 _SHARES = (102, 154, 205, 230)  # 40, 60, 80 and 90% of _WHOLE
 _CROSSINGS = const(4)
+
+# A hand's size is its plateau in 1/16 of the threshold. Its foot is in 1/64 of its plateau.
+_LEAST_SIZE = const(14)
+_SURE_SIZE = const(20)
+_SLAP_FOOT = const(21)
+_SLOWEST_FOOT = const(30)  # any higher, and the hand was laid down
+_DOUBT_US = const(800)  # for each step of size or foot on the doubtful side
 
 _FINGERS_WIDTH_US = const(384)  # this much wider than braking explains, it is surely fingers
 _QUICK_APPROACH_US = const(1100)
@@ -52,35 +64,66 @@ class Corner:
         self._crossings_us = array("i", [0] * _CROSSINGS)
         self._plateau_slot = 0  # the higher end of the plateau
 
-    def fit(self, pad: int, steepest: int, newest: int) -> bool:
-        """Looks round the slot `steepest`. False if no hand was stopped there."""
+    def fit(self, pad: int, steepest: int, newest: int, crosstalk: int) -> bool:
+        """Looks round the slot `steepest`. False if no slap ended there."""
         row = pad * _SLOTS
         baseline = self._resting.baselines[pad]
+        threshold = self._resting.thresholds[pad]
         interval_us = self._history.interval_us(steepest)
         if interval_us > _BLIND_US or steepest == newest:
-            return self._bracket(row, steepest, baseline, interval_us)
+            return self._bracket(row, steepest, baseline + crosstalk, interval_us)
         plateau = self._measure_plateau(row, steepest, newest, baseline)
-        threshold = self._resting.thresholds[pad]
-        if plateau < threshold * 14:
+        size = plateau // threshold
+        if size < _LEAST_SIZE:
+            return False
+
+        # Hum and noise put false corners on a slow hand, but it was already there a moment ago.
+        foot = self._measure_foot(row, steepest, interval_us) - baseline - crosstalk
+        slowness = (max(foot, 0) << 10) // plateau - _SLAP_FOOT
+        if slowness > _SLOWEST_FOOT - _SLAP_FOOT:
             return False
         interval_us = self._find_crossings(row, steepest, baseline, plateau)
         if not interval_us:
             return False
+
         noise_share = (min(self._resting.noises[pad], plateau) << 8) // (plateau >> 2)
         clipped = self._counts[row + self._plateau_slot] >= self._ceiling
-        since_us = self._extrapolate(interval_us, noise_share, plateau // threshold, clipped)
+        since_us = self._extrapolate(interval_us, noise_share, size, clipped)
         self.contact_us = ticks.add(self._times_us[steepest], since_us - _LOOK_BACK_US)
+        self.uncertainty_us += max(slowness, _SURE_SIZE - size, 0) * _DOUBT_US
         return True
 
     def _bracket(self, row: int, slot: int, baseline: int, interval_us: int) -> bool:
         """With no curve to go by, the hand landed between two scans, or just after the second."""
         level = self._counts[row + slot] - baseline
-        if (self._counts[row + ((slot - 1) & _SLOT_MASK)] - baseline) * 3 > level * 2:
+        foot = self._counts[row + ((slot - 2 - _FOOT_TO_US // interval_us) & _SLOT_MASK)] - baseline
+        if foot * 4 > level and interval_us < _GAP_US:
             return False
         half_us = (min(interval_us, _TICKS_MASK >> 2) + _EARLY_US) >> 1
         self.contact_us = ticks.add(self._times_us[slot], min(0, _EARLY_US - half_us))
         self.uncertainty_us = half_us
         return True
+
+    @micropython.viper
+    def _measure_foot(self, row: int, steepest: int, interval_us: int) -> int:
+        """The highest of a few counts from half a cycle of hum, well before the steepest scan."""
+        counts = ptr16(self._counts)
+        times_us = ptr32(self._times_us)
+        stride = _FOOT_STEP_US // interval_us or 1
+        slot = steepest
+        foot = 0
+        for _ in range(_FOOT_STEPS):
+            slot = (slot - stride) & _SLOT_MASK
+            before_us = (times_us[steepest] - times_us[slot]) & _TICKS_MASK
+            if before_us > _FOOT_TO_US:
+                break
+            # The lower of two scans, because these have not been cleared of spikes.
+            count = counts[row + slot]
+            if count > counts[row + ((slot + 1) & _SLOT_MASK)]:
+                count = counts[row + ((slot + 1) & _SLOT_MASK)]
+            if before_us >= _FOOT_FROM_US and count > foot:
+                foot = count
+        return foot
 
     @micropython.viper
     def _measure_plateau(self, row: int, steepest: int, newest: int, baseline: int) -> int:
@@ -161,7 +204,7 @@ class Corner:
     def _extrapolate(self, interval_us: int, noise_share: int, size: int, clipped: bool) -> int:
         """Returns the contact, and sets its uncertainty.
 
-        `noise_share` is in 1/1024 of the plateau, and `size` is the plateau in 1/16 of a threshold.
+        `noise_share` is in 1/1024 of the plateau.
         """
         crossings_us = ptr32(self._crossings_us)
         at_60_us = crossings_us[1]
@@ -205,7 +248,7 @@ class Corner:
         if width_us > _SHAPELESS_US:
             uncertainty_us += width_us - _SHAPELESS_US
         if approach_us > _SLOW_APPROACH_US:
-            uncertainty_us += (approach_us - _SLOW_APPROACH_US) >> 2
+            uncertainty_us += (approach_us - _SLOW_APPROACH_US) >> 1
         if clipped:  # the true plateau is higher, and was reached later
             uncertainty_us += approach_us + (approach_us >> 2)
         self.uncertainty_us = uncertainty_us

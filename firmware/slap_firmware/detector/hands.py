@@ -27,8 +27,8 @@ _FAINT_LOOK_AHEAD_US = const(9500)  # a faint corner may be crosstalk on a hand 
 _STALE_US = const(12_000)  # a steep rise that has not reached the threshold by now never will
 _COARSE_PERIOD_US = const(3500)  # slower scans show no curve
 _SPARSE_PERIOD_US = const(12_000)  # and at these, a slap may show in a single scan
-_EVENT_COST_US = const(250)  # a scan finds one event for each such share of its period
-_STILL_US = const(21_000)  # a cycle of mains hum: a gentle hand has landed if it rose no further
+_EVENT_COST_US = const(170)  # events may take half a period, and at least one is found a scan
+_STILL_US = const(18_000)  # about a cycle of hum: a gentle hand has landed if it rose no further
 _GENTLE_UNCERTAINTY_US = const(50_000)
 _BOUNCE_US = const(24_000)  # a hand that is back sooner never left
 _LIFT_US = const(10_000)  # a lifting hand is still felt for about this long
@@ -95,17 +95,17 @@ class Hands:
             due |= int(self._follow_held(held, slot, crosstalk))
 
         # The pads left over are due again at the next scan, which this keeps on time.
-        budget_us = int(self._period_us)
+        budget_us = int(self._period_us) >> 1
         busy = awake | near | held | (1 << _PADS if due else 0)
         pad = 0
         while due:
             if due & 1:
                 if held & (1 << pad):
                     self._release(pad)
-                else:
-                    self._land(pad, slot)
-                budget_us -= _EVENT_COST_US
-                if budget_us < _EVENT_COST_US:
+                    budget_us -= _EVENT_COST_US
+                elif self._land(pad, slot, crosstalk):
+                    budget_us -= _EVENT_COST_US
+                if budget_us <= 0:
                     break
             due >>= 1
             pad += 1
@@ -210,7 +210,7 @@ class Hands:
                     words[at + _WAIT_US] = _FAINT_LOOK_AHEAD_US
                 waited_us = 0
             if level > words[at + _TO_BEAT]:
-                words[at + _TO_BEAT] = level + (level >> 3) + 1
+                words[at + _TO_BEAT] = level + (level * 3 >> 4) + 1
                 words[at + _ROSE_US] = now_us
 
             if level < threshold + (crosstalk * gains[pad] >> 5):
@@ -247,24 +247,34 @@ class Hands:
             pad += 1
         return due
 
-    def _land(self, pad: int, slot: int) -> None:
+    def _land(self, pad: int, slot: int, crosstalk: int) -> bool:
+        """Queues a hit if the hand has landed. False if there was next to nothing to do."""
         at = pad * _WORDS
         words = self._words
         now_us = self._times_us[slot]
         corner = self._corner
+        crosstalk = crosstalk * self._gains[pad] >> 5
         steepest = words[at + _STEEPEST]
         words[at + _STEEPEST] = 0
-        if steepest and corner.fit(pad, words[at + _STEEPEST_SLOT], slot):
+        if steepest and corner.fit(pad, words[at + _STEEPEST_SLOT], slot, crosstalk):
             added = self._events.add(1, pad, corner.contact_us, corner.uncertainty_us)
-        elif (now_us - words[at + _ROSE_US]) & _TICKS_MASK >= _STILL_US:
+        elif self._has_come_to_rest(pad, now_us):
             added = self._events.add(1, pad, words[at + _ROSE_US], _GENTLE_UNCERTAINTY_US)
         else:
-            return
+            return steepest > 0
         if added:
             self.held |= 1 << pad
             self._near &= ~(1 << pad)
             words[at + _LOW_SCANS] = 0
             words[at + _FELT_US] = words[at + _HIT_US] = now_us
+        return True
+
+    def _has_come_to_rest(self, pad: int, now_us: int) -> bool:
+        """A level barely over the threshold could be a hand still creeping down, so it waits."""
+        at = pad * _WORDS
+        barely = self._words[at + _LEVEL] * 2 < self._thresholds[pad] * 3
+        still_us = (now_us - self._words[at + _ROSE_US]) & _TICKS_MASK
+        return still_us >= (3 * _STILL_US if barely else _STILL_US)
 
     def _release(self, pad: int) -> bool:
         felt_us = self._words[pad * _WORDS + _FELT_US]

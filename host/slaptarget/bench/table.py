@@ -17,11 +17,12 @@ MAX_BYTES = 2 * 1024**3
 """Of the file, and of the text that it unpacks to."""
 MAX_LINE_CHARS = 4096
 _MAX_SKIPPED_LINES = 10_000  # blank lines and comments in a row
-_MAX_TITLE_LINES = 20
+_MAX_TITLE_LINES = 100
 _SEPARATORS = ",;\t| "
 _SPACES = re.compile(r"[\s'’]")  # as spreadsheets group thousands
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*")
 _DECIMAL = re.compile(r"[-+]?\d{1,18}([.,]\d+)?([eE][-+]?\d{1,2})?")
+_COMMENT = re.compile(r"```|#(?!N/A|[A-Z/0]+[!?]|#+[,;\t])")  # but not a spreadsheet's #REF!
 _KEY_COLUMN = "t_us"
 
 
@@ -31,6 +32,7 @@ class Table:
     def __init__(self, path: Path, text: io.TextIOBase) -> None:
         self.path = path
         self.line = 0
+        self.columns: list[str] = []
         self._lines = self._read_lines(text)
         self._separator, self.columns = self._find_header()
 
@@ -55,7 +57,9 @@ class Table:
     def _read_untidy_row(self, line: str, places: list[int]) -> list[int]:
         cells = _split(line, self._separator)
         if len(cells) <= max(places) or any(cells[len(self.columns) :]):
-            raise self.error(f"{len(cells)} values, where the header has {len(self.columns)}")
+            raise self.error(
+                f"the header has {len(self.columns)} columns, and this row {len(cells)}"
+            )
         return [self._read_number(cells[place], self.columns[place]) for place in places]
 
     def _read_number(self, cell: str, column: str) -> int:
@@ -94,7 +98,7 @@ class Table:
             if chars > MAX_BYTES:
                 raise self.error(f"the file unpacks to more than {MAX_BYTES >> 30} GiB")
             content = line.lstrip(_SEPARATORS + '"\n\xa0\x1a')
-            if content and not content.startswith("#"):
+            if content and not (self.columns and _COMMENT.match(content)):
                 skipped = 0
                 yield line
             elif (skipped := skipped + 1) > _MAX_SKIPPED_LINES:
