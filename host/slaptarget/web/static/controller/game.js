@@ -4,10 +4,10 @@ import { secondsLeft } from "../core/countdown.js";
 import { h } from "../core/dom.js";
 import { phrase, t } from "../core/language.js";
 import { page } from "../core/page.js";
+import { captions } from "../parts/captions.js";
 import { icon } from "../parts/icons.js";
 import { nextStep, roundRule } from "../parts/prompts.js";
 import { finalScores, namesOf, player, playerTag, winnersText } from "../parts/standings.js";
-import { captionText } from "../parts/status.js";
 import { answerTag, count } from "../parts/widgets.js";
 import { declicDecisions } from "../say/declic.js";
 import { pauseDecisions, podiumDecisions, tableTools } from "../say/table.js";
@@ -46,8 +46,6 @@ const notice = (picture, title, ...lines) =>
     ),
   );
 
-const caption = () => h("div.captions.fit", h("p", captionText()));
-
 function declic(game) {
   const decisions = declicDecisions(game, true);
   const { phase, reading } = game;
@@ -56,14 +54,14 @@ function declic(game) {
     const question = t(reading.needs === "each" ? "who_is_right" : "true_or_false");
     return [notice(null, question, reading.sentence), decisions];
   }
-  if (game.host_reads) return [caption(), notice("sound", t("host_reads"), nextStep()), decisions];
+  if (game.host_reads) return [captions(), notice("sound", t("host_reads"), nextStep()), decisions];
   if (!game.digital) {
     const title = phrase("reads", { name: playerTag(game, game.reader) });
-    return [caption(), notice("book", title, nextStep()), decisions];
+    return [captions(), notice("book", title, nextStep()), decisions];
   }
   const { secret } = page.you;
   if (!secret) {
-    return [caption(), handOver(player(game, game.reader).number), readyButton(), decisions];
+    return [captions(), handOver(player(game, game.reader).number), readyButton(), decisions];
   }
   const answer =
     typeof secret.answer === "string"

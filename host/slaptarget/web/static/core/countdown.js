@@ -41,5 +41,5 @@ function awaitNextSecond(onSecond) {
     redraw();
     awaitNextSecond(onSecond);
   };
-  timer = setTimeout(tick, (remainingMs() % 1000) + 5);
+  timer = setTimeout(tick, (remainingMs() % 1000 || 1000) + 5);
 }

@@ -9,19 +9,20 @@ const overflows = (box) =>
   box.scrollWidth > box.clientWidth + 1 || box.scrollHeight > box.clientHeight + 1;
 const signature = (box) => `${box.clientWidth} ${box.clientHeight} ${box.textContent}`;
 
+/** The boxes shrink in step, so that the page is laid out once for each size, not for each box. */
 export function fitText(root) {
-  for (const box of root.querySelectorAll(".fit")) {
-    if (fitted.get(box) !== signature(box)) fit(box);
-  }
-}
-
-function fit(box) {
-  box.toggleAttribute("data-measuring", true);
+  const boxes = [...root.querySelectorAll(".fit")].filter(
+    (box) => fitted.get(box) !== signature(box),
+  );
+  for (const box of boxes) box.toggleAttribute("data-measuring", true);
+  let tooFull = boxes;
   for (const [scale, wrap] of [...WHOLE_WORDS, ...BROKEN_WORDS]) {
-    box.style.setProperty("--fit", scale);
-    box.style.setProperty("overflow-wrap", wrap);
-    if (!overflows(box)) break;
+    for (const box of tooFull) {
+      box.style.setProperty("--fit", scale);
+      box.style.setProperty("overflow-wrap", wrap);
+    }
+    tooFull = tooFull.filter(overflows);
   }
-  box.toggleAttribute("data-measuring", false);
-  fitted.set(box, signature(box));
+  for (const box of boxes) fitted.set(box, signature(box));
+  for (const box of boxes) box.toggleAttribute("data-measuring", false);
 }

@@ -3,9 +3,10 @@
 import { h } from "../core/dom.js";
 import { phrase, t } from "../core/language.js";
 import { mayCommand, page } from "../core/page.js";
+import { captions } from "../parts/captions.js";
 import { icon } from "../parts/icons.js";
-import { nextStep } from "../parts/prompts.js";
-import { captionText } from "../parts/status.js";
+import { joinPanel } from "../parts/join.js";
+import { needsPhone, nextStep } from "../parts/prompts.js";
 import { nameTag } from "../parts/widgets.js";
 import { declicDecisions } from "../say/declic.js";
 import { pauseDecisions, podiumDecisions, skipRemovalButton, tableTools } from "../say/table.js";
@@ -20,7 +21,7 @@ export function gameScreen() {
   const inDeclic = game.name === "declic" && game.phase !== "finished";
   return h(
     "main.game",
-    stage(game),
+    beside(stage(game)),
     prompt(inDeclic && nextReader(game), nextStep()),
     inDeclic && playerTiles(game),
     footer(() => [h("div.decisions", decisions(game)), tableTools()]),
@@ -44,25 +45,22 @@ function decisions(game) {
   return [countCorrection(game), game.phase === "finished" ? podiumDecisions() : goButton()];
 }
 
+/** While the game waits for a phone, the way to join is large enough to scan from the sofa. */
+const beside = (content) => h("div.wings", content, mayCommand() && needsPhone() && joinPanel());
+
 const prompt = (lead, step) =>
   h("div.prompt.fit", h("p", { key: step }, lead && h("b", lead), lead && " ", step));
 
-const footer = (controls) =>
-  h(
-    "footer.foot",
-    h("div.captions.fit", { "aria-live": "polite" }, h("p", captionText())),
-    mayCommand() && h("div.say", controls()),
-  );
+const footer = (controls) => h("footer.foot", captions(), mayCommand() && h("div.say", controls()));
 
 export function removalScreen() {
-  const { controllers, removal } = page.view;
-  const { players, seat, count } = removal;
+  const { players, seat, count } = page.view.removal;
   const title = phrase("pass_phone", { name: nameTag(players[seat], seat) });
   const progress = t("removal_progress", { at: seat + 1, players: players.length });
   return h(
     "main.game",
-    poster(seat, icon("phone"), title, progress),
-    prompt(null, controllers ? t("next_remove", { count }) : t("next_need_phone")),
+    beside(poster(seat, icon("phone"), title, progress)),
+    prompt(null, t(needsPhone() ? "next_need_phone" : "next_remove", { count })),
     footer(skipRemovalButton),
   );
 }

@@ -2,7 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { icon } from "../parts/icons.js";
-import { finalScores, namesOf, player, standings, winnersText } from "../parts/standings.js";
+import { fewNames, finalScores, player, standings, winnersText } from "../parts/standings.js";
 import { colour } from "../parts/widgets.js";
 
 const CONFETTI = 28;
@@ -27,7 +27,7 @@ function steps(game) {
     return h(
       "li.step",
       { class: `step-${at + 1} ${colour(number)}` },
-      h("div.step-names.fit", h("span", namesOf(game, seats))),
+      h("div.step-names.fit", h("span", fewNames(seats.map((seat) => player(game, seat).name)))),
       h("div.step-block", at === 0 ? icon("crown") : rank),
     );
   };

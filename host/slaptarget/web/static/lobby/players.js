@@ -24,6 +24,7 @@ export function playersPanel({ options, claiming }) {
     "section.panel.players",
     h("h2", t("the_players")),
     addForm(options.players.length === MOST_PLAYERS),
+    rows.length === 0 && h("p.roster-hint", t("who_plays")),
     h("ul.roster", { class: rows.length > 5 && "is-crowded" }, rows),
     options.game === "times_up" && rows.length > 0 && timesUpOrder(options),
   );

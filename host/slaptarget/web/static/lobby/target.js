@@ -50,12 +50,14 @@ function connected({ options, claiming, practice }) {
       "li",
       { key: `${slap.seat} ${slap.id}` },
       nameTag(sitter(slap.seat)?.name ?? t("seat_number", { seat: slap.seat + 1 }), slap.seat),
-      answerTag(slap.answer),
-      practice.length > 1 && h("span", gapText(slap, at)),
+      answerTag(slap.answer, isDeclic ? undefined : t(slap.answer ? "found" : "pass")),
+      practice.length > 1 && h("span", gapText(practice, at)),
     );
   const seated = options.players.filter(({ seat }) => seat !== null).length;
   const invitation =
-    claiming && seated < seats ? phrase("claim", { name: h("bdi", claiming) }) : t("practise");
+    claiming && seated < seats
+      ? phrase("claim", { name: h("bdi", claiming) })
+      : t(`practise_${options.game}`);
   return [
     h("p.invitation.fit", h("span", invitation)),
     h(

@@ -6,6 +6,12 @@ import { player } from "./standings.js";
 
 const hasTarget = () => page.view.target.state === "connected";
 
+/** Whether a secret is waiting, with no controller to show it on. */
+export function needsPhone() {
+  const { controllers, game, secret } = page.view;
+  return Boolean(secret) && controllers === 0 && !game?.host_reads;
+}
+
 export function nextStep() {
   const { game, paused, rematch_armed: armed, replay } = page.view;
   if (replay) return null;
@@ -21,7 +27,7 @@ function declicStep(game) {
     case "waiting":
       if (handsOff) return t("next_hands_off");
       if (game.host_reads) return t("next_listen");
-      return t(game.digital && controllers === 0 ? "next_need_phone" : "next_hold");
+      return t(needsPhone() ? "next_need_phone" : "next_hold");
     case "reading":
       return t(game.host_reads ? "next_listen" : "next_lift", { name });
     case "slapping":
@@ -34,7 +40,7 @@ function declicStep(game) {
 }
 
 function timesUpStep(game) {
-  if (game.digital && page.view.controllers === 0) return t("next_need_phone");
+  if (needsPhone()) return t("next_need_phone");
   if (game.phase === "turn") {
     if (!hasTarget()) return t("next_buttons");
     return t(game.may_pass ? "next_found_or_pass" : "next_found");

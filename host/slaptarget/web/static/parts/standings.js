@@ -23,6 +23,12 @@ export function playerTag(game, seat) {
 
 export const namesOf = (game, seats) => listOf(seats.map((seat) => player(game, seat).name));
 
+/** For a small space: a crowd is cut short. */
+export const fewNames = (names) =>
+  listOf(
+    names.length > 3 ? [...names.slice(0, 2), t("others", { count: names.length - 2 })] : names,
+  );
+
 export const winnersText = (game) =>
   t("wins_game", { count: game.winners.length, names: namesOf(game, game.winners) });
 
@@ -79,7 +85,7 @@ export function fastestHand(game) {
   return h(
     "p.fastest",
     icon("bolt"),
-    h("span", t("fastest_hand", { names: listOf(names), time: duration(bestUs) })),
+    h("span", t("fastest_hand", { names: fewNames(names), time: duration(bestUs) })),
   );
 }
 

@@ -53,10 +53,3 @@ export const offlineNotice = () =>
     { role: "alert" },
     h("p", icon("plug"), t(page.view ? "offline" : "connecting")),
   );
-
-/** The host's sentence is held back while it is spoken, or good readers would beat the child. */
-export function captionText() {
-  const { captions, game, speaker } = page.view;
-  const isHeldBack = speaker !== "nobody" && game?.phase === "reading";
-  return captions.map(({ text, narration }) => (narration && isHeldBack ? "…" : text)).join(" ");
-}

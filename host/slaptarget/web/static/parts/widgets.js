@@ -61,8 +61,8 @@ export const toggle = (label, isOn, set) =>
 
 export const nameTag = (name, number) => h("bdi.name", { class: colour(number) }, name);
 
-export const answerTag = (answer) =>
-  h("span.answer", { class: `is-${answer}` }, t(answer ? "true" : "false"));
+export const answerTag = (answer, label = t(`${answer}`)) =>
+  h("span.answer", { class: `is-${answer}` }, label);
 
 /** A round tick or a square cross: the shape says it without the colour. */
 export const mark = (isRight) =>

@@ -15,7 +15,8 @@ export function declicDecisions(game, inPlace) {
   if (game.phase === "truth" && game.reading.needs === "each") {
     return inPlace ? truthPerPlayer(game, giveTruth) : eachButton(giveTruth, "primary");
   }
-  if (game.phase === "truth") return [truthButtons(giveTruth), eachButton(giveTruth)];
+  // The truth comes last, so that it stays under the thumb when the slapping closes.
+  if (game.phase === "truth") return [eachButton(giveTruth), truthButtons(giveTruth)];
   // The reader can close the slapping, unless the deck is about to give the truth itself.
   const needsReader = !game.digital || typeof page.you.secret?.answer === "string";
   if (game.phase === "slapping" && needsReader) return truthButtons(giveTruth);

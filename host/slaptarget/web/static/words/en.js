@@ -44,14 +44,15 @@ export default {
   use_virtual: "Use the virtual target",
   virtual_starting: "Starting the virtual target…",
   claim: "{name}, slap your seat!",
-  practise: "Try a slap! Left is false, right is true.",
+  practise_declic: "Try a slap! Left is false, right is true.",
+  practise_times_up: "Try a slap! Left is pass, right is found.",
   clear_seats: "Change seats",
   calibrate: "Calibrate",
 
   // The lobby
   the_game: "The game",
   about_declic: "True or false? Slap first!",
-  about_times_up: "Describe it, hint it, mime it",
+  about_times_up: "Describe, hint, mime!",
   cards: "Cards",
   printed: "Printed",
   digital: "Digital",
@@ -80,6 +81,7 @@ export default {
   removal_4: "4 (easy)",
   no_pass: "No passing in round 1 (hard)",
   the_players: "The players",
+  who_plays: "Who is playing? Type everyone’s name.",
   new_player: "First name",
   add: "Add",
   name: "Name",
@@ -141,6 +143,7 @@ export default {
   end_explained: "Whoever leads wins.",
   keep_playing: "Keep playing",
   wins_game: ["{names} wins!", "{names} win!"],
+  others: "{count} others",
   points: "Points",
   total: "Total",
   rematch: "Rematch!",
@@ -152,7 +155,7 @@ export default {
   next_resume: "Take your time: nothing counts for now.",
   next_plug_in: "Plug it back in, and the game goes on.",
   next_rematch: "Slap the target for a rematch!",
-  next_need_phone: "The cards show on a phone: see the top right corner.",
+  next_need_phone: "The cards need a phone, or the controller.",
 
   // Déclic!?
   reads: "{name} reads",
@@ -240,10 +243,10 @@ export default {
   next_remove: "Each player secretly strikes out {count} words.",
   next_take_phone: "Take the phone.",
   next_go: "Hold both pads of a seat to start.",
-  next_go_button: "Press Go! to start.",
+  next_go_button: "Press “Go!” to start.",
   next_found_or_pass: "Left pad: pass. Right pad: found!",
   next_found: "Right pad: found!",
-  next_buttons: "Press Found for each card.",
+  next_buttons: "Press “Found” for each card.",
 
   // Calibration
   calibration_meters: "Clear the disc and put the cover on. The smallest hand does the slapping.",

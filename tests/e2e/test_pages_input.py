@@ -1,0 +1,138 @@
+"""Taps, keys, tokens and lost connections."""
+
+import time
+
+from playwright.sync_api import expect
+
+from slaptarget.rules import events
+from tests.e2e.pages_scenes import SHORT_NAMES, TROUBLED, declic, times_up
+from tests.e2e.pages_support import LAPTOP, PHONE, fed_screen
+
+# The daemon trusts this computer, unless a request says that it was passed on for another.
+ELSEWHERE = {"extra_http_headers": {"X-Forwarded-For": "192.0.2.7"}}
+
+
+def test_a_phone_is_trusted_once_it_has_scanned_the_code(screens, playing):
+    with playing("--virtual", "--advertise", "127.0.0.1") as url:
+        display = screens(LAPTOP).visit(url)
+        display.page.get_by_role("switch", name="Let phones join").click()
+        display.shows(".address", "#token=")
+        display.until(lambda: display.page.locator(".qr").evaluate("(qr) => qr.naturalWidth"))
+        phone = screens(PHONE | ELSEWHERE).visit(url)
+        phone.shows(".top", "Watching only")
+        expect(phone.page.locator(".qr, .pads")).to_have_count(0)
+        phone.visit(f"{url}/controller").shows("main", "scan the QR code")
+
+        phone.page.goto(display.page.locator(".address").inner_text())
+        phone.add_players(["Ana"])
+        assert "token" not in phone.page.url
+        phone.page.reload()
+        phone.add_players(["Ben"])
+        for label in "Digital", "Deck: built in":
+            phone.tap(label)
+        deck = {"name": "pets.txt", "mimeType": "text/plain", "buffer": b"cat\ndog\nfish\n"}
+        phone.page.get_by_label("Load your own deck").set_input_files(deck)
+        display.shows(".options", "pets.txt")
+
+
+def test_a_lost_connection_is_shown_queues_nothing_and_brings_the_secret_back(screens, site):
+    phone = fed_screen(screens, f"{site}/controller", PHONE)
+    table = times_up(SHORT_NAMES)
+    ready = {"type": "ready", "key": "key.0"}
+
+    def reconnect(message):
+        sockets = phone.page.evaluate("drop(), sockets.length")
+        phone.shows(".offline", "No connection")
+        phone.page.keyboard.press("p")
+        phone.until(lambda: phone.page.evaluate("sockets.length") > sockets)
+        phone.feed(message)
+        expect(phone.page.locator(".offline")).to_have_count(0)
+
+    phone.feed(table.show())
+    phone.tap("I’m ready")
+    reconnect(table.show())
+    assert phone.commands == [ready, ready]
+
+    # Meanwhile the turn passed on, and then came back by an undo.
+    reconnect(table.play(events.Go).play(events.Wait, 40_000_000).show())
+    reconnect(table.play(events.Undo).show())
+    assert phone.commands == [ready, ready]
+
+
+def test_a_secret_taken_by_another_phone_is_not_taken_back(screens, site):
+    phone = fed_screen(screens, f"{site}/controller", PHONE)
+    table = declic(SHORT_NAMES, answer=True)
+    phone.feed(table.show())
+    phone.page.keyboard.press("r")
+    phone.feed(table.show(ready=True))
+    phone.feed(table.show())
+    phone.page.reload()
+    phone.feed(table.show())
+    assert phone.commands == []
+
+
+def test_a_press_keeps_its_button_and_its_step_until_it_is_released(screens, site):
+    laptop = fed_screen(screens, f"{site}/controller", LAPTOP)
+    laptop.page.clock.install(time=0)
+    laptop.page.clock.pause_at(3600)
+    table = declic(SHORT_NAMES).race([300_000])
+    pressed_on = table.show()
+    laptop.feed(pressed_on)
+    laptop.button("TRUE").hover()
+    laptop.page.mouse.down()
+    laptop.feed(table.play(events.Truth, answer=False).show())
+    laptop.page.mouse.up()
+    assert [command["step"] for command in laptop.commands] == [pressed_on["view"]["step"]]
+    laptop.page.clock.run_for(200)
+    laptop.until_phase("waiting")
+
+
+def test_a_double_tap_does_not_press_the_button_that_takes_its_place(screens, site):
+    phone = fed_screen(screens, f"{site}/controller", PHONE)
+    table = times_up(SHORT_NAMES)
+    phone.feed(table.show())
+    place, start_s = phone.button("I’m ready").bounding_box(), time.time()
+    phone.click_at(place, start_s)
+    phone.feed(table.show(ready=True))
+    expect(phone.button("Go!")).to_be_visible()
+    phone.click_at(place, start_s + 0.2)
+    assert [command["type"] for command in phone.commands] == ["ready"]
+    phone.click_at(place, start_s + 0.6)
+    assert phone.commands[-1]["event"] == {"type": "go"}
+
+
+def test_keys_slap_by_position_and_lift_when_the_window_is_left(screens, site):
+    display = fed_screen(screens, site, LAPTOP)
+    display.feed(declic(SHORT_NAMES).show())
+    azerty = {"code": "KeyQ", "key": "a"}
+    display.page.dispatch_event("body", "keydown", azerty)
+    display.page.dispatch_event("body", "keydown", azerty | {"repeat": True})
+    display.page.dispatch_event("body", "keydown", {"code": "KeyR", "key": "r", "ctrlKey": True})
+    expect(display.button("seat 1’s left pad")).to_have_text("AFALSE")
+    display.page.evaluate("dispatchEvent(new Event('blur'))")
+    assert display.commands == [
+        {"type": "pads", "pads": [0], "down": down} for down in (True, False)
+    ]
+
+
+def test_trouble_is_named_and_a_replay_has_no_controls(screens, site):
+    display = fed_screen(screens, site, LAPTOP, motion="no-preference")
+    table = declic(SHORT_NAMES)
+    display.feed(table.show(target=TROUBLED))
+    display.shows(".warnings", "(broken wire): seat 1’s left pad, seat 2’s right pad and")
+    display.feed(table.play(events.Pause, target_lost=True).show())
+    display.shows(".stage", "The target is unplugged")
+    display.feed(table.play(events.End).show(replay=True))
+    expect(display.page.get_by_role("button")).to_have_text(["Turn the sound on"])
+    expect(display.page.locator(".target-state")).to_have_count(0)
+
+
+def test_gaps_run_from_the_first_hand_that_was_not_early(screens, site):
+    display = fed_screen(screens, site, LAPTOP)
+    table = declic(SHORT_NAMES).play(events.Read).slap([0]).play(events.Open)
+    table.slap([0, 400_000, 4000, 200_000, 100], wrong=[4]).play(events.Truth, answer=True)
+    display.feed(table.show())
+    expect(display.page.locator(".lane-gap")).to_have_text(
+        ["too early", "first", "+4 ms", "+204 ms", "tied"]
+    )
+    display.shows(".verdict", "Chloéby 4 ms")

@@ -1,0 +1,126 @@
+"""The display's voice, captions, countdown and buzzer."""
+
+from playwright.sync_api import expect
+
+from slaptarget.rules import events
+from tests.e2e.pages_scenes import SHORT_NAMES, declic, times_up
+from tests.e2e.pages_support import LAPTOP, browser_script, fed_screen
+
+SPEECH = browser_script("pages_speech.js")
+LOCAL = {"name": "local", "lang": "en_GB", "localService": True}
+REMOTE = {"name": "remote", "lang": "en-US", "localService": False, "default": True}
+FRENCH = {"name": "french", "lang": "fr-FR", "localService": True}
+IS_VOICE = {"is_voice": True}
+
+
+def install(screen, *voices):
+    screen.page.evaluate("(voices) => speech.install(voices)", voices)
+
+
+def queue(screen):
+    return screen.page.evaluate("speech.queue.map(({ text }) => text)")
+
+
+def test_the_end_of_the_hosts_sentence_opens_the_slapping(screens, playing):
+    sentence = {"text": "A zebra has stripes.", "answer": True}
+    start = {"game": "declic", "players": ["Ana", "Ben", "Chloé"], "first": 0}
+    start["cards"] = [{"back": "red", "sentences": [sentence] * 4}]
+    with playing("--virtual", start=start) as url:
+        display = screens(LAPTOP, SPEECH).visit(url)
+        display.until_phase("waiting")
+        install(display, FRENCH, REMOTE, LOCAL)
+        assert display.view["speaker"] == "nobody"
+        display.tap("Turn the sound on")
+        display.until(lambda: display.view["speaker"] == "browser")
+        display.decide("Read it for me")
+        display.shows(".stage", "Listen…")
+        assert queue(display) == [sentence["text"]]
+        assert display.page.evaluate("speech.queue[0].voice.name") == "local"
+        assert "zebra" not in display.page.content()
+
+        display.page.evaluate("speech.finish()")
+        display.shows(".stage", "SLAP!")
+        assert display.sent[-1] == {"type": "spoken", "caption": display.view["captions"][0]["id"]}
+        display.page.keyboard.press("r")
+        display.shows(".captions", "Ben")
+        assert " ".join(queue(display)) == display.page.locator(".captions").inner_text()
+
+
+def test_a_voice_is_offered_only_while_there_is_one_for_the_language(screens, site):
+    display = fed_screen(screens, site, LAPTOP, SPEECH)
+    table = declic(SHORT_NAMES)
+    display.feed(table.show())
+    install(display, FRENCH)
+    display.tap("Turn the sound on")
+    assert display.commands == []
+    install(display, FRENCH, LOCAL)
+    display.feed(table.play(events.Pause).show(you=IS_VOICE))
+    display.page.evaluate("speech.queue[0].onerror({ error: 'synthesis-failed' })")
+    display.feed(table.show(language="fr"))
+    assert [command["can_speak"] for command in display.commands] == [True, False, True]
+
+
+def test_new_captions_cut_off_the_last_and_only_the_chosen_page_speaks(screens, site):
+    display = fed_screen(screens, site, LAPTOP, SPEECH)
+    table = declic(SHORT_NAMES, answer=True, text="Snow is white.")
+    display.feed(table.show())
+    install(display, LOCAL)
+    display.tap("Turn the sound on")
+    table.play(events.Read, by_host=True)
+    for _ in range(2):
+        display.feed(table.show(you=IS_VOICE, speaker="browser"))
+    assert queue(display) == ["Snow is white."]
+    display.feed(table.play(events.Void).show(you=IS_VOICE, speaker="browser"))
+    assert queue(display) == ["That one does not count."]
+
+    display.feed(table.play(events.Read, by_host=True).show(speaker="host"))
+    assert queue(display) == []
+    assert "Snow" not in display.page.content()
+    display.feed(table.show(speaker="nobody"))
+    display.shows(".stage", "Snow is white.")
+    assert "spoken" not in [command["type"] for command in display.commands]
+
+
+def frozen_display(screens, site):
+    """Its time passes only when the test says."""
+    display = fed_screen(screens, site, LAPTOP, SPEECH)
+    display.page.clock.install(time=0)
+    display.page.clock.pause_at(3600)
+    return display
+
+
+def test_the_countdown_runs_between_views_stands_in_a_pause_and_ends_on_the_buzzer(screens, site):
+    display = frozen_display(screens, site)
+    seconds = display.page.locator(".clock-seconds")
+    table = times_up(SHORT_NAMES)
+    display.feed(table.show())
+    display.page.keyboard.press("Enter")
+    display.feed(table.play(events.Go).show())
+    display.page.clock.run_for(3100)
+    expect(seconds).to_have_text("37")
+    display.feed(table.play(events.Pause, 3_100_000).show())
+    display.page.clock.run_for(5000)
+    expect(seconds).to_have_text("37")
+    display.feed(table.play(events.Resume, 0).show())
+    display.page.clock.run_for(37_000)
+    expect(seconds).to_have_text("0")
+    display.feed(table.play(events.Wait, 37_000_000).show())
+    assert display.page.evaluate("speech.tones") == ["triangle"] * 39 + ["sawtooth"]
+
+
+def test_a_long_speech_is_captioned_whole_a_piece_at_a_time(screens, site):
+    display = frozen_display(screens, site)
+    table = times_up(SHORT_NAMES).play(events.Go)
+    for _ in range(50):
+        table.play(events.Found, 1000)
+    message = table.show()
+    display.feed(message)
+    pieces = []
+    for _ in range(100):
+        pieces.append(display.page.locator(".captions").text_content())
+        if pieces[-1].endswith("guessing."):
+            break
+        display.page.clock.run_for(1000)
+    assert max(map(len, pieces)) <= 140
+    speech = " ".join(caption["text"] for caption in message["view"]["captions"])
+    assert "".join(dict.fromkeys(pieces)) == speech
