@@ -3,6 +3,7 @@ import queue
 import socket
 import threading
 from contextlib import contextmanager
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -78,6 +79,7 @@ def test_two_programs_cannot_share_a_port(pty):
 
 def test_no_permission_is_not_called_busy(pty):
     os.chmod(pty, 0)
+    assert Path(pty).group()  # loads its module, which the user below may not be able to read
     user = os.geteuid()
     os.seteuid(user or NOBODY)
     try:
