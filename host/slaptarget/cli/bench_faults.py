@@ -57,9 +57,12 @@ def command(
     if port is None:
         _soak(hits or _HITS, seed, line, as_json)
         return
-    with suppress(KeyboardInterrupt):
-        relay(port, wire or "socket", line, tell)
-    _tell_faults(line)
+    try:
+        with suppress(KeyboardInterrupt):
+            relay(port, wire or "socket", line, tell)
+    finally:  # also when the target is unplugged
+        if line.to_host.frames:
+            _tell_faults(line)
 
 
 def _soak(hits: int, seed: int, line: Line, as_json: bool) -> None:
