@@ -15,6 +15,7 @@ from slaptarget.bench.wire import serve_recording
 from slaptarget.cards import COLOURS
 from slaptarget.demo.game import demo_setup, play_demo
 from slaptarget.errors import BadInput
+from slaptarget.gestures.declic import NARRATE_US
 from slaptarget.link.connection import connect
 from slaptarget.link.errors import LinkLost
 from slaptarget.recording import Recording, encode_line
@@ -134,16 +135,13 @@ def test_marked_sentences_need_no_truth_and_the_hosts_voice_is_given_time():
     start = {**DECLIC, "cards": [card] * 16, "read_for": [2]}
     rows = [("read", 2 * S), ("open", 3 * S), hit(4 * S, 1)]
     rows += [("read", 10 * S), ("open", 11 * S), hit(12 * S, 2)]
-    rows += [
-        ("read", 19 * S, {"by_host": True}),
-        ("open", 20 * S),
-        hit(21 * S, 0),
-        ("wait", 30 * S),
-    ]
+    host_us = 15 * S + NARRATE_US  # slapping closes 3 s after that hand
+    rows += [("read", host_us, {"by_host": True}), ("open", host_us + S), hit(host_us + 2 * S, 0)]
+    rows += [("wait", host_us + 9 * S)]
     data = lines(start, *rows)
     script = write_script(opened(data))
     assert (replayed(data)["points"], script.notes) == ((1, 1, 1), [])
-    assert [(cue.from_us, cue.to_us) for cue in script.cues] == [(19 * S, 26_500_000)]
+    assert [(cue.from_us, cue.to_us) for cue in script.cues] == [(host_us, host_us + 7_500_000)]
 
 
 def test_a_tie_that_is_left_standing_needs_a_controller():
