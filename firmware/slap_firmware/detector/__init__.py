@@ -1,6 +1,7 @@
 """Turns raw pad counts into hits and releases, in order, each with its own uncertainty.
 
-    core      takes each scan, keeps the recent ones, and owns the clock
+    core      takes each scan, and owns the clock
+    history   the last 128 scans
     resting   what each pad reads with no hand on it: baseline, noise, threshold, health
     hands     follows each pad that a hand is near, from approach to release
     corner    finds the moment of contact in one hand's curve

@@ -90,7 +90,8 @@ class Corner:
         clipped = self._counts[row + self._plateau_slot] >= self._ceiling
         since_us = self._extrapolate(interval_us, noise_share, size, clipped)
         self.contact_us = ticks.add(self._times_us[steepest], since_us - _LOOK_BACK_US)
-        self.uncertainty_us += max(slowness, _SURE_SIZE - size, 0) * _DOUBT_US
+        faintness = min(_SURE_SIZE - size, slowness + (_SLAP_FOOT >> 1))  # unless it came from afar
+        self.uncertainty_us += max(slowness, faintness, 0) * _DOUBT_US
         return True
 
     def _bracket(self, row: int, slot: int, baseline: int, interval_us: int) -> bool:
@@ -195,7 +196,9 @@ class Corner:
                 low = _WHOLE >> 4
             if high > _WHOLE:
                 high = _WHOLE
-            if high >= share and share > low:  # between the two scans, straight in 1/level
+            elif high < share:
+                high = share
+            if low < share:  # between the two scans, straight in 1/level
                 since_us += interval_us * high * (share - low) // (share * (high - low))
             crossings_us[crossing] = since_us
         return widest_us if crossings_us[2] - crossings_us[1] <= _SLOWEST_FINISH_US else 0
@@ -216,6 +219,7 @@ class Corner:
         if approach_us > 3 * (at_80_us - at_60_us) + interval_us:
             approach_us = 3 * (at_80_us - at_60_us) + interval_us
         contact_us = at_80_us + (at_80_us - at_60_us + approach_us) // 5
+        contact_us -= interval_us * 3 >> 4  # a line across the corner cuts it, and arrives late
         expected_us = at_60_us + approach_us * 4 // 5
         finished_us = at_90_us + (at_90_us - at_60_us) // 5
         width_us = finished_us - expected_us - (interval_us * 3 >> 3)

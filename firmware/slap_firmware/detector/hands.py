@@ -35,7 +35,7 @@ _LIFT_US = const(10_000)  # a lifting hand is still felt for about this long
 _LONGEST_HOLD_US = const(180_000_000)  # after that it is an object, and part of the baseline
 _CROSSTALK_DIVISOR = const(24)  # of the two highest levels, added to every threshold
 _STUCK_SCANS = const(8)
-_LARGEST_HAND = const(120)
+_LARGEST_HAND = const(120)  # counts
 
 # One pad's words.
 _LEVEL = const(0)  # counts above the baseline
@@ -45,9 +45,9 @@ _STEEPEST_US = const(3)
 _TO_BEAT = const(4)  # near: the level that would show that the hand is still coming
 _ROSE_US = const(5)  # near: when it was last beaten
 _FELT_US = const(6)  # held: when the hand was last felt
-_LOW_SCANS = const(7)  # held: scans since then, up to 2
-_HIT_US = const(8)
-_WAIT_US = const(9)
+_LOW_SCANS = const(7)  # held: 1 once a scan has not felt it
+_HIT_US = const(8)  # held: since when
+_WAIT_US = const(9)  # near: how long after the steepest scan to look for its corner
 _UNCHANGED = const(10)  # scans for which the level has not moved
 _WORDS = const(11)
 
@@ -139,8 +139,11 @@ class Hands:
                     low, high = high, low
                 if count < low:
                     count = low
-                elif count > high:  # noqa: SIM102 - mirrors the branch above
-                    if not sparse or (count - baselines[pad]) * 5 < thresholds[pad] * 8:
+                elif count > high:
+                    # At sparse scans a lone count is a hand if it is too tall for a spike, or if
+                    # the scan beside it caught a bounce.
+                    tall = (count - baselines[pad]) * 5 >= thresholds[pad] * 8
+                    if not sparse or not (tall or (high - baselines[pad]) * 3 > thresholds[pad]):
                         count = high
                 counts[row + slot] = count
                 level = count - baselines[pad]

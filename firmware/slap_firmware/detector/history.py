@@ -1,4 +1,4 @@
-"""The last scans, and the levels that decide which pads get a closer look."""
+"""The last 128 scans, which every other part reads."""
 
 from array import array
 

@@ -24,6 +24,7 @@ _DEFAULT_HAND_COUNTS = const(33)
 _THRESHOLD_IN_32NDS = const(17)
 
 _MEMORY_VISITS = const(256)  # the baseline and the noise average over 2 s
+_SPARSE_STEP_US = const(20_000)  # with visits this far apart, a quarter as many span as long
 _SETTLED_VISITS = const(32)  # until then, the baseline is a plain mean
 _SUNK_VISITS = const(5)  # 40 ms below the baseline is longer than half a cycle of hum
 _BROKEN_US = const(2_000_000)  # a clipped slap is over sooner
@@ -43,7 +44,8 @@ _LAST_COUNT = const(6)
 _SUSPICION = const(7)  # the health that the latest counts suggest
 _SUSPECTED_US = const(8)
 _LEAST_THRESHOLD = const(9)
-_WORDS = const(10)
+_MEMORY = const(10)  # how many visits the averages span
+_WORDS = const(11)
 
 
 class Resting:
@@ -100,7 +102,9 @@ class Resting:
         words[at + _VISITED_US] = now_us
         if step_us > _LONGEST_STEP_US:
             step_us = _LONGEST_STEP_US
-        if suspicion != words[at + _SUSPICION]:
+        words[at + _MEMORY] = _MEMORY_VISITS if step_us < _SPARSE_STEP_US else _MEMORY_VISITS >> 2
+        previous = words[at + _SUSPICION]
+        if suspicion != previous:
             words[at + _SUSPICION] = suspicion
             words[at + _SUSPECTED_US] = 0
         elif words[at + _SUSPECTED_US] < (_FROZEN_US if suspicion == _PAD_FROZEN else _BROKEN_US):
@@ -114,7 +118,7 @@ class Resting:
             return False
         if healths[pad] != suspicion:
             healths[pad] = _PAD_OK
-        return True
+        return previous != _PAD_SHORTED and previous != _PAD_OPEN  # or older counts may be bad
 
     @micropython.viper
     def learn(self, pad: int, slot: int):  # type: ignore[no-untyped-def]
@@ -144,9 +148,10 @@ class Resting:
             words[at + _DIP] = 0
             words[at + _VISITS] = 0
             offset = 0
-        if words[at + _VISITS] < _MEMORY_VISITS:
-            words[at + _VISITS] += 1
-        visits = words[at + _VISITS]
+        visits = words[at + _VISITS] + 1
+        if visits > words[at + _MEMORY]:
+            visits = words[at + _MEMORY]
+        words[at + _VISITS] = visits
 
         # Hum and noise swing both ways and a hand only one, so a rise counts for no more than
         # the pad has lately dipped. A hovering hand then takes many seconds to be absorbed.
@@ -155,19 +160,20 @@ class Resting:
         if 0 - offset > dip:
             dip = 0 - offset
         words[at + _DIP] = dip
-        if visits > _SETTLED_VISITS and offset > dip + (1 << (_FINE - 1)):
-            offset = dip + (1 << (_FINE - 1))
+        if visits > _SETTLED_VISITS and offset > dip + (1 << _FINE):
+            offset = dip + (1 << _FINE)
         words[at + _MEAN] += offset // visits
 
-        # Noise is taken between successive scans, where hum and drift cancel. Capping the step
-        # keeps spikes and passing hands out of it.
+        # Noise is taken between successive scans, where hum and drift cancel. A step of over four
+        # deviations is a spike or a hand: it is left out, or only capped while little is known.
         noise = noises[pad]
         step = high - low
-        if step > (noise >> 2) + 2:
-            step = (noise >> 2) + 2
-        if step > 255:
-            step = 255
-        words[at + _VARIANCE] += ((step * step << (_FINE - 1)) - words[at + _VARIANCE]) // visits
+        largest = (noise >> 2) + 2 if noise < 1000 else 255
+        if step <= largest or visits <= _SETTLED_VISITS:
+            if step > largest:
+                step = largest
+            variance = words[at + _VARIANCE]
+            words[at + _VARIANCE] = variance + ((step * step << (_FINE - 1)) - variance) // visits
         noise += 1
         noise = (noise + (words[at + _VARIANCE] >> (_FINE - 8)) // noise) >> 1  # Newton's root
         noises[pad] = noise

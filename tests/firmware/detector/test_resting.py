@@ -1,0 +1,149 @@
+from array import array
+from dataclasses import replace
+
+import pytest
+
+from slap_firmware.detector import Detector
+from slap_protocol import codes
+from slaptarget.virtual.pads import CALM, Hand
+from slaptarget.virtual.room import NOISY, ROOMS
+from tests.support.detector_rig import Rig
+
+SMALLEST = Hand(area_cm2=35, body_pf=60, foam_mm=1.2)
+SLOW = ROOMS["slow"]
+FAULTS = pytest.mark.parametrize("fault", ["shorted", "open", "frozen"])
+
+
+def healths(rig):
+    return [codes.PAD_HEALTH_NAMES[rig.detector.health(pad)] for pad in range(4)]
+
+
+@pytest.mark.parametrize(
+    ("scan_us", "ready_us"), [(250, 300_000), (1000, 300_000), (31_000, 400_000)]
+)
+def test_start_up_measures_the_period_and_the_baseline(scan_us, ready_us):
+    rig = Rig(replace(CALM, scan_us=scan_us, idle_counts=(70, 70), drift_counts=0))
+    assert not rig.run(200_000).detector.ready()
+    detector = rig.run(ready_us).detector
+    assert detector.ready()
+    assert detector.scan_period_us() == pytest.approx(scan_us, abs=15)
+    assert [detector.baseline(pad) for pad in range(4)] == pytest.approx([70] * 4, abs=1)
+    assert detector.threshold(0) == 18
+
+
+@pytest.mark.parametrize("noise_counts", [0.6, 1.0, 3.0, 8.0])
+def test_the_noise_is_measured_and_gives_no_hit(noise_counts):
+    rig = Rig(replace(SLOW, noise_counts=noise_counts)).run(3_000_000)
+    rounded = (noise_counts**2 + 1 / 12) ** 0.5
+    assert rig.detector.noise_centi(0) == pytest.approx(100 * rounded, rel=0.2)
+    assert rig.events == []
+
+
+@pytest.mark.parametrize("pad_count", [0, 17])
+def test_a_pad_count_out_of_range_is_refused(pad_count):
+    with pytest.raises(ValueError, match="1 to 16"):
+        Detector(pad_count)
+
+
+def test_ten_minutes_of_drift_give_no_hit_and_cost_no_sensitivity():
+    rig = Rig(replace(CALM, drift_counts=20))
+    rig.slap(0, 600_000_000, SMALLEST)
+    rig.run(400_000).run(599_900_000, scan_us=50_000).run(600_050_000)
+    (hit,) = rig.events
+    assert abs(hit.t_us - 600_000_000) < 500
+
+
+@pytest.mark.parametrize("room", [CALM, NOISY, ROOMS["stock"]], ids=["calm", "noisy", "stock"])
+def test_a_hand_at_power_up_gives_no_event_and_its_pad_recovers(room):
+    rig = Rig(room)
+    rig.slap(0, -1_000_000, Hand(area_cm2=100, body_pf=200), hold_us=2_000_000)
+    rig.slap(0, 1_400_000, SMALLEST)
+    hit, _ = rig.run(1_800_000).events
+    assert abs(hit.t_us - 1_400_000) <= max(hit.uncertainty_us, 500)
+
+
+@pytest.mark.parametrize("fault", ["shorted", "open"])
+def test_a_pad_broken_from_the_start_is_named_at_start_up(fault):
+    rig = Rig()
+    rig.pads.faults[2] = fault
+    assert healths(rig.run(300_000)) == ["ok", "ok", fault, "ok"]
+
+
+def test_a_pad_stuck_at_zero_is_shorted():
+    rig = Rig(SLOW).run(400_000)
+    rig.tamper = lambda counts: counts.__setitem__(1, 0)
+    assert healths(rig.run(3_000_000)) == ["ok", "shorted", "ok", "ok"]
+    assert rig.events == []
+
+
+@FAULTS
+def test_a_pad_that_breaks_is_named_the_rest_play_on_and_it_recovers(fault):
+    rig = Rig(SLOW).run(400_000)
+    rig.pads.faults[2] = fault
+    rig.slap(0, 500_000, SMALLEST)
+    rig.run(700_000).run(9_000_000, scan_us=4000)
+    assert healths(rig) == ["ok", "ok", fault, "ok"]
+    rig.pads.faults.clear()
+    rig.slap(2, 9_300_000, SMALLEST)
+    assert healths(rig.run(9_500_000)) == ["ok"] * 4
+    assert [(hit.pad, round(hit.t_us, -4)) for hit in rig.hits] == [(0, 500_000), (2, 9_300_000)]
+
+
+@FAULTS
+def test_a_held_pad_that_breaks_gets_its_release(fault):
+    rig = Rig(SLOW)
+    rig.pads.press(1, 400_000)
+    rig.run(500_000).pads.faults[1] = fault
+    rig.run(10_000_000, scan_us=4000)
+    assert [(event.is_hit, event.pad) for event in rig.events] == [(1, 1), (0, 1)]
+
+
+def test_a_pad_stuck_high_below_the_ceiling_does_not_deafen_the_others():
+    rig = Rig(ceiling=65535).run(400_000)
+    rig.tamper = lambda counts: counts.__setitem__(3, 4095)
+    rig.slap(0, 500_000, SMALLEST)
+    assert 0 in [hit.pad for hit in rig.run(600_000).hits]
+
+
+def test_a_perfectly_quiet_pad_is_not_frozen_for_some_seconds_and_never_stops_working():
+    rig = Rig()
+
+    def feed(start_us, end_us, count):
+        for rig.now_us in range(start_us, end_us, 2000):
+            rig.feed(array("H", [count, 60, 60, 60]))
+
+    feed(0, 6_000_000, 60)
+    assert healths(rig) == ["ok"] * 4
+    feed(6_000_000, 10_000_000, 60)
+    assert healths(rig) == ["frozen"] * 4
+    feed(10_000_000, 10_100_000, 120)
+    assert healths(rig)[0] == "ok"
+    (hit,) = rig.events
+    assert abs(hit.t_us - 10_000_000) <= 2000
+
+
+@pytest.mark.parametrize("room", ["calm", "stock"])
+def test_sparse_scans_keep_the_period_the_health_and_the_timing(room):
+    rig = Rig(ROOMS[room])
+    contacts_us = [5_000_000, 30_000_000]
+    for contact_us in contacts_us:
+        rig.slap(1, contact_us, Hand(), hold_us=3_000_000)
+    rig.run_sparsely(40_000_000)
+    assert rig.detector.scan_period_us() == pytest.approx(ROOMS[room].scan_us, rel=0.03)
+    assert healths(rig) == ["ok"] * 4
+    assert len(rig.releases) == 2
+    for hit, contact_us in zip(rig.hits, contacts_us, strict=True):
+        assert abs(hit.t_us - contact_us) <= hit.uncertainty_us < ROOMS[room].scan_us
+
+
+@pytest.mark.parametrize("gap_us", [2_000_000, 500_000_000])
+def test_hands_may_vanish_in_the_gaps_of_a_capture(gap_us):
+    rig = Rig(replace(CALM, drift_counts=1)).run(400_000)
+    contacts_us = [gap_us * stretch for stretch in (1, 2, 3)]
+    for contact_us in contacts_us:
+        rig.slap(0, contact_us, Hand())
+        rig.now_us = contact_us - 40_000
+        rig.run(contact_us + 24_000)
+    assert [hit.t_us for hit in rig.hits] == pytest.approx(contacts_us, abs=250)
+    assert rig.detector.scan_period_us() == pytest.approx(250, abs=15)
+    assert healths(rig) == ["ok"] * 4

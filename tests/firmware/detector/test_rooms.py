@@ -1,0 +1,48 @@
+from dataclasses import replace
+
+import pytest
+
+from slaptarget.bench.detect import detect
+from slaptarget.bench.rooms import Session
+from slaptarget.bench.score import score
+from slaptarget.virtual.room import CALM, NOISY, ROOMS
+from tests.support.room_targets import TARGETS, Target, shortfalls
+
+
+def figures_of(session):
+    return score(detect(session.scans()), session.contacts()).figures()
+
+
+@pytest.mark.parametrize("name", TARGETS)
+def test_each_room_meets_its_targets(name):
+    figures = figures_of(Session(ROOMS[name], seed=1))
+    assert figures.contacts == 140
+    assert shortfalls(figures, TARGETS[name]) == [], figures
+    if name == "calm":
+        assert figures.latency_p99_us <= 10_000
+        assert figures.within_uncertainty_share >= 0.97
+
+
+@pytest.mark.parametrize(
+    ("room", "pad_count", "target"),
+    [
+        (replace(CALM, scan_us=100), 4, TARGETS["calm"]),
+        (replace(CALM, scan_us=500, neighbours="ring"), 8, TARGETS["noisy"]),
+        (replace(CALM, scan_us=2000), 16, Target(0, 1600, 0.01, 0.6, 500)),
+        (replace(NOISY, scan_us=600, idle_counts=(200, 250)), 8, TARGETS["slow"]),
+        (ROOMS["harsh"], 16, Target(0.01, 900, 0.02, 0.85, 400)),
+        (ROOMS["mixed"], 8, Target(0, None, 0.015, 0.75, 500)),
+    ],
+    ids=["100 us", "500 us ring", "2 ms", "long wires", "harsh", "mixed landings"],
+)
+def test_one_configuration_serves_other_rooms(room, pad_count, target):
+    figures = figures_of(Session(room, seed=2, readings=10, pad_count=pad_count))
+    assert shortfalls(figures, target) == [], figures
+
+
+def test_a_31_ms_scan_finds_every_hand_and_calls_none_within_6_ms():
+    session = Session(ROOMS["stock"], seed=1, readings=60)
+    result = score(detect(session.scans()), session.contacts())
+    assert (result.missed, result.extra) == ([], [])
+    assert not any(pair.called for pair in result.pairs)
+    assert result.figures().within_uncertainty_share >= 0.98
