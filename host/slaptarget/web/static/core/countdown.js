@@ -3,6 +3,7 @@
 import { page, redraw } from "./page.js";
 
 export const TURN_S = 40;
+export const HURRY_S = 10;
 const JITTER_MS = 250;
 
 let endsAt = null;

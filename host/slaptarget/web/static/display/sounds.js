@@ -1,6 +1,7 @@
 // Time's Up!'s ticks and buzzer, synthesised.
 
-const HURRY_S = 10;
+import { HURRY_S } from "../core/countdown.js";
+
 const OUT_OF_TIME_MS = 1000;
 
 let audio = null;

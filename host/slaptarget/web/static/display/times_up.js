@@ -1,14 +1,12 @@
 // Time's Up! on the display.
 
-import { secondsLeft, TURN_S } from "../core/countdown.js";
+import { HURRY_S, secondsLeft, TURN_S } from "../core/countdown.js";
 import { h } from "../core/dom.js";
 import { phrase, t } from "../core/language.js";
 import { page } from "../core/page.js";
 import { icon } from "../parts/icons.js";
 import { roundRule } from "../parts/prompts.js";
 import { namesOf, playerTag, scorePad } from "../parts/standings.js";
-
-const HURRY_S = 10;
 
 export function timesUpStage(game) {
   const isTurn = game.phase === "turn";

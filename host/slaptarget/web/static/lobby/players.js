@@ -9,6 +9,7 @@ import { button, colour, menu, toggle } from "../parts/widgets.js";
 
 const MOST_PLAYERS = 12;
 const MOST_TEAMS = 6;
+const MOST_IN_A_COLUMN = { declic: 8, times_up: 6 };
 const NAME_LENGTH = 24;
 const HEAD_STARTS_MS = [0, 50, 100, 150, 200, 300, 400, 500, 750, 1000, 1500, 2000];
 
@@ -25,7 +26,7 @@ export function playersPanel({ options, claiming }) {
     h("h2", t("the_players")),
     addForm(options.players.length === MOST_PLAYERS),
     rows.length === 0 && h("p.roster-hint", t("who_plays")),
-    h("ul.roster", { class: rows.length > 5 && "is-crowded" }, rows),
+    h("ul.roster", { class: rows.length > MOST_IN_A_COLUMN[options.game] && "is-crowded" }, rows),
     options.game === "times_up" && rows.length > 0 && timesUpOrder(options),
   );
 }
@@ -37,7 +38,9 @@ function addForm(isFull) {
   const onsubmit = (event) => {
     event.preventDefault();
     const input = event.target.elements.player;
-    if (input.value.trim() && send("add_player", { name: input.value })) input.value = "";
+    // An empty name ends the typing, and gives the keys back to the virtual pads.
+    if (!input.value.trim()) return input.blur();
+    if (send("add_player", { name: input.value })) input.value = "";
     input.focus();
   };
   return h(

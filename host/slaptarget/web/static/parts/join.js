@@ -25,7 +25,8 @@ export function joinPanel() {
     url && qrCode(),
     h(
       "div.join-text",
-      toggle(t("lan"), lan, (open) => send("lan", { open })),
+      // From a phone, closing the network could not be taken back.
+      (isDisplay || !lan) && toggle(t("lan"), lan, (open) => send("lan", { open })),
       url && h("p.address", url),
       lan && !url && h("p.note", t("no_network")),
       isDisplay &&
