@@ -12,6 +12,7 @@ from slap_protocol.portable import const, micropython, ptr8, ptr16
 
 ROWS = const(256)  # 64 ms at a 250 µs scan
 _ROWS_AFTER_HIT = const(80)  # takes in a rival 10 ms behind, and lets its curve settle
+_ROWS_OF_OVERLAP = const(56)  # start the next ring too, for a hand that is then on its way
 _HEADER_SIZE = calcsize(SCAN_LAYOUT)
 
 
@@ -42,6 +43,13 @@ class _Ring:
         self.device_us = array("i", range(ROWS))
         self.written = 0  # stays below 2 * ROWS: past ROWS it only says that the ring is full
 
+    def add(self, device_us: int, counts: "array[int]", pad_count: int) -> None:
+        written = self.written
+        row = written & (ROWS - 1)
+        self.device_us[row] = device_us
+        _store_row(self.counts, row * pad_count, counts, pad_count)
+        self.written = ROWS if written == 2 * ROWS - 1 else written + 1
+
 
 class Capture:
     def __init__(self, boot_id: int, counts: "array[int]") -> None:
@@ -57,19 +65,17 @@ class Capture:
         self._next_row = -1
 
     def record(self, device_us: int) -> None:
-        ring = self._writing
-        written = ring.written
-        row = written & (ROWS - 1)
-        ring.device_us[row] = device_us
-        _store_row(ring.counts, row * self._pad_count, self._counts, self._pad_count)
-        ring.written = ROWS if written == 2 * ROWS - 1 else written + 1
+        self._writing.add(device_us, self._counts, self._pad_count)
         if self._rows_to_freeze:
             self._rows_to_freeze -= 1
+            if self._rows_to_freeze < _ROWS_OF_OVERLAP:
+                self._last_hit.add(device_us, self._counts, self._pad_count)
             if not self._rows_to_freeze:
                 self._freeze()
 
     def note_hit(self) -> None:
         if not self._rows_to_freeze:
+            self._last_hit.written = 0
             self._rows_to_freeze = _ROWS_AFTER_HIT
 
     def request(self, which: int, first_row: int) -> None:
@@ -101,7 +107,6 @@ class Capture:
 
     def _freeze(self) -> None:
         self._last_hit, self._writing = self._writing, self._last_hit
-        self._writing.written = 0
         if self._last_hit_wanted:
             self._send_last_hit()
 

@@ -4,6 +4,7 @@ Every payload starts with its kind. No field exceeds 30 bits, so the board packs
 """
 
 from slap_protocol.portable import const
+from slap_protocol.ticks import MASK
 
 # Board to host. A hello starts with its kind and the protocol version, in every version.
 HELLO = const(0x01)
@@ -16,8 +17,8 @@ SCAN = const(0x07)
 STORED = const(0x08)
 
 HELLO_LAYOUT = "<BBIIBBBBBBBIH"
-EVENT_LAYOUT = "<BIIHIBI"
-HEARTBEAT_LAYOUT = "<BIIIHIIHHHH"
+EVENT_LAYOUT = "<BIIHIBII"
+HEARTBEAT_LAYOUT = "<BIIIHIIHHHHI"
 FAULT_LAYOUT = "<BBB"  # then up to FAULT_PIECE bytes of text
 METER_LAYOUT = "<BIBBBHHHHHH"
 SCAN_LAYOUT = "<BIBHHI"  # then a 16-bit count for each pad
@@ -41,3 +42,15 @@ STORED_PAD_LAYOUT = "<BH"
 CAPTURE_LAST_HIT = const(0)
 CAPTURE_NOW = const(1)
 CAPTURE_AGAIN = const(2)  # the capture last asked for, to replace rows lost on the way
+
+
+def cross_check(lap_us: int, laps: int, seq: int, first: int, second: int) -> int:
+    """The last field of events and heartbeats, which verdicts rest on.
+
+    FCS-16 passes one heavily damaged frame in 65,536. Plain arithmetic fails in other ways than a
+    CRC does, so a frame that fools one is caught by the other.
+    """
+    rest = (lap_us - seq) & MASK  # masked at each step, to stay a small integer
+    rest = (rest - first) & MASK
+    rest = (rest - second) & MASK
+    return (rest - laps) & MASK

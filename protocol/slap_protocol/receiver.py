@@ -1,6 +1,6 @@
 """The host's end of the link: bytes in, reports out, and a reply to send back.
 
-A frame counts only if its checksum, length, boot id and ranges are all right. Frames of a boot
+A frame counts only if its checksums, length, boot id and ranges are all right. Frames of a boot
 whose hello has not been seen are ignored, and answered with a probe.
 """
 
@@ -125,7 +125,9 @@ class Receiver:
         return self._on_event(kind, fields, pad_count)
 
     def _on_event(self, kind: int, fields: list[int], pad_count: int) -> list[Report]:
-        seq, laps, lap_us, pad, uncertainty_us = fields
+        seq, laps, lap_us, pad, uncertainty_us, check = fields
+        if check != messages.cross_check(lap_us, laps, seq, uncertainty_us, kind << 8 | pad):
+            return []
         if pad >= pad_count or max(seq, lap_us, uncertainty_us) > ticks.MASK:
             return []
         self._owes_acknowledgement = True
@@ -135,7 +137,9 @@ class Receiver:
         return self._ordering.event(seq, Release(pad, device_us))
 
     def _on_heartbeat(self, fields: list[int], pad_count: int) -> list[Report]:
-        oldest_seq, next_seq, laps, lap_us, scan_period_us, pads_down, *faulty = fields
+        oldest_seq, next_seq, laps, lap_us, scan_period_us, pads_down, *faulty, check = fields
+        if check != messages.cross_check(lap_us, laps, next_seq, oldest_seq, pads_down):
+            return []
         if max(oldest_seq, next_seq, lap_us) > ticks.MASK:
             return []
         health = [codes.PAD_OK] * pad_count

@@ -11,7 +11,7 @@ will never get. Nothing here allocates after construction.
 from array import array
 from struct import calcsize, pack_into
 
-from slap_protocol.messages import EVENT_LAYOUT, HEARTBEAT, HEARTBEAT_LAYOUT, HIT
+from slap_protocol.messages import EVENT_LAYOUT, HEARTBEAT, HEARTBEAT_LAYOUT, HIT, cross_check
 from slap_protocol.portable import const
 from slap_protocol.ticks import add, diff
 
@@ -109,19 +109,23 @@ class Sender:
         self._beat_owed = False
         self._last_beat_us = now_us
         self._move_clock(watermark_us)
+        lap_us, laps, down = self._latest_us, self._laps, self._down
         pack_into(
             HEARTBEAT_LAYOUT, payload, 0,
-            HEARTBEAT, self._boot_id, self.oldest_seq, self._next_seq, self._laps, self._latest_us,
-            scan_period_us, self._down, pads_by_health[1], pads_by_health[2], pads_by_health[3],
+            HEARTBEAT, self._boot_id, self.oldest_seq, self._next_seq, laps, lap_us,
+            scan_period_us, down, pads_by_health[1], pads_by_health[2], pads_by_health[3],
+            cross_check(lap_us, laps, self._next_seq, self.oldest_seq, down),
         )  # fmt: skip
         return _HEARTBEAT_SIZE
 
     def _pack_event(self, payload: bytearray, seq: int) -> int:
         slot = seq & (CAPACITY - 1)
+        kind, pad, uncertainty_us = self._kinds[slot], self._pads[slot], self._uncertainty_us[slot]
+        lap_us, laps = self._device_us[slot], self._event_laps[slot]
         pack_into(
             EVENT_LAYOUT, payload, 0,
-            self._kinds[slot], self._boot_id, seq, self._event_laps[slot], self._device_us[slot],
-            self._pads[slot], self._uncertainty_us[slot],
+            kind, self._boot_id, seq, laps, lap_us, pad, uncertainty_us,
+            cross_check(lap_us, laps, seq, uncertainty_us, kind << 8 | pad),
         )  # fmt: skip
         return EVENT_SIZE
 

@@ -33,7 +33,9 @@ def chunks(frames):
 def test_frames_a_second(benchmark, figures):
     draw = random.Random(1).randrange
     payloads = [
-        struct.pack(messages.EVENT_LAYOUT, 2, 0x12345678, seq, 0, draw(2**30), draw(16), draw(900))
+        struct.pack(
+            messages.EVENT_LAYOUT, 2, 0x12345678, seq, 0, draw(2**30), draw(16), 300, draw(2**30)
+        )
         for seq in range(FRAMES)
     ]
     stuffed = chunks(map(framing.encode, payloads))

@@ -42,7 +42,7 @@ def greeting_and_hit(random):
 
 @pytest.mark.parametrize("damage", ["flip", "noise"])
 def test_how_often_fcs_16_lets_a_damaged_hit_through(damage, capsys):
-    """Sixteen bits cannot catch everything. This counts what they miss."""
+    """Sixteen bits cannot catch everything. The cross-check must catch what they miss."""
     random, injector, forged = Random(1), Injector("1", 1.0, [damage]), 0
     samples = [greeting_and_hit(random) for _ in range(1000)]
     for number in range(DAMAGED_FRAMES):
@@ -59,3 +59,4 @@ def test_how_often_fcs_16_lets_a_damaged_hit_through(damage, capsys):
             f"{injector.passed_checksum} had a sound checksum and {forged} became a false hit"
         )
     assert injector.passed_checksum < 2 * DAMAGED_FRAMES / 2**16
+    assert forged == 0

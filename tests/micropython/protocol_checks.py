@@ -256,8 +256,23 @@ def check_another_version_is_named_whatever_follows():
 
 
 def check_a_sound_frame_with_an_impossible_pad_is_no_hit():
-    payload = pack(messages.EVENT_LAYOUT, messages.HIT, BOOT, 0, 0, 10, 16, 200)
-    assert Pair().receive([framing.encode(payload)]) == []
+    for pad, hits in ((15, [15]), (16, [])):
+        check = messages.cross_check(10, 0, 0, 200, messages.HIT << 8 | pad)
+        payload = pack(messages.EVENT_LAYOUT, messages.HIT, BOOT, 0, 0, 10, pad, 200, check)
+        assert pads(Pair().receive([framing.encode(payload)])) == hits
+
+
+def check_damage_that_fools_the_fcs_changes_no_hit_and_no_watermark():
+    pair = Pair()
+    beat = pair.beat()
+    pair.hit(2)
+    for frame, checked_bytes in ((pair.unsent()[0], range(24)), (beat, range(19))):
+        (payload,) = read_on_host(frame, 99)
+        assert len(Pair().receive([frame])) == 1
+        for at in checked_bytes:
+            damaged = bytearray(payload)
+            damaged[at] ^= 1
+            assert Pair().receive([framing.encode(bytes(damaged))]) == []
 
 
 def check_a_fault_shows_where_a_piece_is_missing():

@@ -1,10 +1,11 @@
 import json
 import signal
 import subprocess
+from unittest.mock import ANY
 
 import pytest
 
-from slap_protocol import framing, requests
+from slap_protocol import framing, messages, requests
 from slap_protocol.ordering import Ordering
 from slap_protocol.reports import Hit
 from slap_protocol.sender import Sender
@@ -41,6 +42,7 @@ def test_control_with_no_checksum_damaged_frames_become_hits(monkeypatch):
     monkeypatch.setattr(
         framing, "fcs16", lambda data, size: 0x0F47 if type(data) is bytes else real(data, size)
     )
+    monkeypatch.setattr(messages, "cross_check", lambda *_: ANY)
     monkeypatch.setattr(Ordering, "heartbeat", lambda *_: [])  # one forged would stop the run
     line = Line(1, share=0.1)
     result = soak(300, 1, line)

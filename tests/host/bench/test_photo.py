@@ -39,6 +39,15 @@ def test_a_close_race_on_the_real_firmware_gives_its_picture(tmp_path, share):
     assert not photo.has(first_us + 1_000_000)
 
 
+@pytest.mark.parametrize("before_ms", [14, 18, 21, 24, 27, 31])
+def test_an_earlier_hand_does_not_cost_the_race_its_picture(tmp_path, before_ms):
+    desk = Desk(tmp_path)
+    photo = PhotoFinish(desk.send)
+    first_us = desk.slap({0: -1000 * before_ms, 5: 0, 2: 4000}, after_us=300_000)
+    assert any(photo.on_report(report) for report in desk.run(3_000_000))
+    assert photo.has(first_us)
+
+
 @pytest.mark.parametrize(("gap_us", "asked"), [(10_000, [ASK]), (10_001, [])])
 def test_only_hands_within_10_ms_ask_for_a_capture(gap_us, asked):
     sent = []
