@@ -63,6 +63,7 @@ class Hands:
         self._baselines = resting.baselines
         self._thresholds = resting.thresholds
         self._gains = resting.gains
+        self._noises = resting.noises
         self._events = events
         self._corner = Corner(history, resting, ceiling)
         self._ceiling = ceiling
@@ -174,6 +175,7 @@ class Hands:
         thresholds = ptr32(self._thresholds)
         gains = ptr32(self._gains)
         now_us = ptr32(self._times_us)[slot]
+        noises = ptr32(self._noises)
         look_ahead_us = int(self._look_ahead_us)
         earlier = (slot - int(self._growth_slots)) & _SLOT_MASK
         unbroken_us = int(self._period_us) + _GROWTH_US
@@ -190,9 +192,14 @@ class Hands:
             level = words[at + _LEVEL]
             threshold = thresholds[pad]
             count = counts[pad * _SLOTS + slot]
+            # A leap with no approach, to the ceiling or to a dead level that no hand gives, is a
+            # short.
+            dead = level > 2 * _LARGEST_HAND and words[at + _UNCHANGED] > 2 and noises[pad] > 4
+            if dead and (was_near & bit == 0 or words[at + _STEEPEST] * 16 > level * 15):
+                continue
             if not was_near & bit:
                 if look_ahead_us and count >= int(self._ceiling):
-                    continue  # clipped with no approach: a short
+                    continue
                 words[at + _STEEPEST] = 0
                 words[at + _TO_BEAT] = 0
             near |= bit

@@ -98,11 +98,11 @@ def test_a_held_pad_that_breaks_gets_its_release(fault):
     assert [(event.is_hit, event.pad) for event in rig.events] == [(1, 1), (0, 1)]
 
 
-def test_a_pad_stuck_high_below_the_ceiling_does_not_deafen_the_others():
+def test_a_pad_stuck_high_below_the_ceiling_neither_hits_nor_deafens_the_others():
     rig = Rig(ceiling=65535).run(400_000)
     rig.tamper = lambda counts: counts.__setitem__(3, 4095)
     rig.slap(0, 500_000, SMALLEST)
-    assert 0 in [hit.pad for hit in rig.run(600_000).hits]
+    assert [hit.pad for hit in rig.run(600_000).hits] == [0]
 
 
 def test_a_perfectly_quiet_pad_is_not_frozen_for_some_seconds_and_never_stops_working():
