@@ -183,14 +183,19 @@ class Daemon:
                 session.changed |= self._photo.on_report(news)
             if isinstance(news, Hello) and self.start_when_connected:
                 setup, self.start_when_connected = self.start_when_connected, None
-                session.lobby.adopt(setup)
-                session.start(setup)
+                try:
+                    session.start_as_in(setup)
+                except Rejected as rejection:
+                    session.warnings.append(str(rejection))
         if session.changed:
             self._publish()
 
     def _tick(self) -> None:
         host_ns = time.monotonic_ns()
         self.session.tick(host_ns)
+        if self.targets.forget_dead_virtual_target():
+            self.session.target.virtual = False
+            self.session.changed = True
         if self._calibration:
             self._calibration.tick(host_ns)
         if self.session.changed or self._calibration:

@@ -68,6 +68,7 @@ class Storage:
 
     def reopen_journal(self, saved: SavedGame) -> Journal:
         prepare_to_append(saved.path, saved.torn)
+        saved.path.touch()  # it is the last game again
         return Journal(saved.path)
 
     def last_game(self, warnings: list[str]) -> SavedGame | None:

@@ -28,6 +28,13 @@ class Targets:
         self.virtual = await asyncio.to_thread(VirtualTarget)
         self.keep(await asyncio.to_thread(connect, self.virtual.url, timeout_s=START_S))
 
+    def forget_dead_virtual_target(self) -> bool:
+        if self.virtual is None or self.virtual.is_running:
+            return False
+        self.virtual.close()
+        self.virtual = None
+        return True
+
     def send(self, frames: bytes) -> None:
         if self._keeper:
             self._keeper.send(frames)

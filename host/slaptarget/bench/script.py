@@ -75,6 +75,8 @@ class _Writer:
                 self._remarks["left out, as the rules refuse it"].append(line)
             elif isinstance(event, events.Pause | events.Resume):
                 self._remarks["left out, as a pause takes no game time"].append(line)
+            elif isinstance(event, events.Redraw):
+                self._remarks["left out, as the daemon redraws a card by itself"].append(line)
             elif isinstance(event, events.Hit) and _is_bystander(event, before):
                 self._remarks["left out, as that hand is not answering"].append(line)
             elif not isinstance(event, events.Wait | events.Verdict):

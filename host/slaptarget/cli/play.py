@@ -10,8 +10,14 @@ import click
 from slaptarget.announce.speech import Speech
 from slaptarget.cards import Language
 from slaptarget.cli.game_output import language_option, system_language
-from slaptarget.cli.output import tell, warn
-from slaptarget.cli.serving import http_option, no_browser_option, open_browser, run_until_stopped
+from slaptarget.cli.output import warn
+from slaptarget.cli.serving import (
+    background_tell,
+    http_option,
+    no_browser_option,
+    open_browser,
+    run_until_stopped,
+)
 from slaptarget.daemon import Daemon
 from slaptarget.decks import read_deck
 from slaptarget.errors import UserError
@@ -60,6 +66,7 @@ def command(
 
     async def serve() -> None:
         async with AsyncExitStack() as stack:
+            tell = stack.enter_context(background_tell())
             storage = stack.enter_context(closing(Storage(folder)))
             lobby = storage.load_lobby() or Lobby(language=system_language())
             lobby.language = language or lobby.language

@@ -1,6 +1,7 @@
 """`slaptarget replay`"""
 
 import asyncio
+import math
 from pathlib import Path
 from typing import Literal
 
@@ -45,6 +46,8 @@ def command(
     no_browser: bool,
 ) -> None:
     """Run a recording through the rules."""
+    if speed is not None and math.isnan(speed):
+        raise UserError("--speed must be a number")
     show = show or (speed is not None and wire is None)
     if show + bool(wire) + as_json > 1:
         raise UserError("choose one of --json, --show and --wire")

@@ -1,15 +1,19 @@
 """What `play` and `replay --show` share: the address of the pages, and running until Ctrl-C."""
 
 import asyncio
+import queue
 import re
 import signal
 import threading
 import webbrowser
-from collections.abc import Coroutine
-from contextlib import suppress
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager, suppress
 
 import click
 
+from slaptarget.cli.output import tell
+
+_LINES_WAITING = 1000
 _HTTP_ADDRESS = re.compile(
     r"(?:(?:\[(?P<ipv6>[0-9a-fA-F:]+)\]|(?P<host>[\w.-]*)):)?(?P<port>\d{1,5})"
 )
@@ -36,6 +40,29 @@ no_browser_option = click.option("--no-browser", is_flag=True, help="Do not open
 def open_browser(url: str) -> None:
     """From a thread, since some browsers keep the caller waiting until they close."""
     threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+
+
+@contextmanager
+def background_tell() -> Iterator[Callable[[str], None]]:
+    """`tell` from a thread: a terminal that is closed, full or frozen must not stop a game."""
+    lines: queue.Queue[str | None] = queue.Queue(_LINES_WAITING)
+
+    def write() -> None:
+        while (line := lines.get()) is not None:
+            with suppress(OSError):
+                tell(line)
+
+    def put(line: str | None) -> None:
+        with suppress(queue.Full):
+            lines.put_nowait(line)
+
+    writer = threading.Thread(target=write, name="terminal", daemon=True)
+    writer.start()
+    try:
+        yield put
+    finally:
+        put(None)
+        writer.join(1)
 
 
 def run_until_stopped(work: Coroutine[None, None, None]) -> None:

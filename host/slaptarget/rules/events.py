@@ -126,6 +126,10 @@ class CorrectWinner(_Event, frozen=True, tag="correct_winner"):
     seat: Seat | None
 
 
+class Redraw(_Event, frozen=True, tag="redraw"):
+    pass
+
+
 class Go(_Event, frozen=True, tag="go"):
     pass
 
@@ -177,7 +181,7 @@ class Verdict(_Event, frozen=True, tag="verdict"):
 
 
 Event = (
-    Read | Open | Hit | Truth | Pick | Void | CorrectTruth | CorrectWinner
+    Read | Open | Hit | Truth | Pick | Void | CorrectTruth | CorrectWinner | Redraw
     | Go | Found | Pass | Fault | CorrectCount
     | Wait | Undo | Pause | Resume | End | Verdict
 )  # fmt: skip

@@ -26,6 +26,9 @@ class Game(Protocol[State]):
     def is_step(self, state: State, event: Event) -> bool:
         """Whether `undo` stops at the state before this event."""
 
+    def whose_turn(self, state: State) -> list[Announcement]:
+        """Nothing while a reading or a turn is under way."""
+
     def end(self, state: State) -> Outcome[State]: ...
 
     def summary(self, state: State) -> dict[str, object]: ...

@@ -14,7 +14,7 @@ from slaptarget.rules.times_up.state import TimesUpState
 
 _ALLOWED_IN_A_PAUSE = (
     events.Void | events.CorrectTruth | events.CorrectWinner | events.CorrectCount
-    | events.Truth | events.Pick
+    | events.Truth | events.Pick | events.Redraw
 )  # fmt: skip
 
 
@@ -106,7 +106,7 @@ class Match:
             raise Refused("there is nothing to undo")
         self.state = self._steps.pop()
         self._let_time_pass()  # undo does not turn the sandglass back
-        return [Notice("undone")]
+        return [Notice("undone"), *self._game.whose_turn(self.state)]
 
     def _pause(self, pause: events.Pause) -> list[Announcement]:
         if self.pause or self.state.finished:

@@ -16,10 +16,14 @@ from slaptarget.rules.announcements import Announcement, Notice
 from slaptarget.rules.declic.state import DeclicState
 from slaptarget.rules.events import Event
 from slaptarget.rules.match import Match
+from slaptarget.rules.times_up.state import TimesUpState
 from slaptarget.table.clock import GameClock
+from slaptarget.table.exposure import Exposure
 
 _VERDICTS = announcements.Judged | announcements.TurnOver | announcements.GameOver
 _CARD_MOVES = events.Found | events.Pass | events.Fault
+_SECOND_THOUGHTS = events.Undo | events.CorrectTruth | events.CorrectWinner
+_NOTE_TIME_US = 1_000_000  # in the journal, so that a restart does not refill the sandglass
 
 # Called with the lines for the journal, and then what may be announced once they are written.
 Sink = Callable[[list[Event], list[Announcement]], None]
@@ -33,6 +37,7 @@ class Referee:
         self.step = 0  # counts decisions, so that a command meant for an earlier one is dropped
         self.has_controller = False
         self._sink = sink
+        self._exposure = Exposure(match.state)
         self._has_target = has_target
         self._commands: deque[tuple[int | None, Event]] = deque()
 
@@ -42,9 +47,7 @@ class Referee:
                 self._has_target = True
                 self.interrupt()
             case reports.Lost():
-                self.interrupt()
-                if not isinstance(self.match.state, DeclicState) and self.match.deadline_us():
-                    self._sink([], [Notice("slaps_lost")])
+                self._miss_some_slaps()
             case reports.Heartbeat() if not self.clock.follows_target:
                 self._pick_up_target(report, host_ns)
             case reports.Heartbeat() | reports.Hit() | reports.Release():
@@ -77,6 +80,15 @@ class Referee:
         else:
             self._obey(step, event)
 
+    @property
+    def _turn_is_running(self) -> bool:
+        return isinstance(self.match.state, TimesUpState) and bool(self.match.state.running)
+
+    def _miss_some_slaps(self) -> None:
+        self.interrupt()
+        if self._turn_is_running and not self.match.pause:
+            self._sink([], [Notice("slaps_lost")])
+
     def _pick_up_target(self, beat: reports.Heartbeat, host_ns: int) -> None:
         if self.match.pause and self.match.pause.target_lost:
             self._apply(events.Resume(self.clock.t_us))
@@ -91,7 +103,7 @@ class Referee:
         if not self.clock.follows_target:
             return
         if not self.clock.follow(report.device_us, host_ns):
-            self.interrupt()
+            self._miss_some_slaps()
             return
         self._catch_up()
         if self.match.pause:
@@ -105,6 +117,8 @@ class Referee:
         """Applies, earliest first, whatever falls due by the settled time."""
         while not self.match.pause:
             deadline_us = self.match.deadline_us()
+            if deadline_us is not None and self._turn_is_running:
+                deadline_us = min(deadline_us, self.match.t_us + _NOTE_TIME_US)
             timed = [
                 None if deadline_us is None else events.Wait(deadline_us),
                 self.gestures.next_event(self.has_controller),
@@ -129,7 +143,22 @@ class Referee:
             self.clock.stop()
             self._commands.clear()
             self._void_unfinished_reading(hand_may_be_lost=False)
-        self._apply(event)
+        if self._apply(event) and isinstance(event, _SECOND_THOUGHTS):
+            self._make_playable(event.t_us)
+
+    def _make_playable(self, t_us: int) -> None:
+        """Going back can revive a reading that nothing would end, or a secret that is out."""
+        state = self.match.state
+        if not isinstance(state, DeclicState) or state.finished:
+            return
+        if state.reading and not state.reading.closed and self.match.deadline_us() is None:
+            self._apply(events.Void(t_us))
+        for _ in range(len(self._exposure)):
+            if not self._exposure.spoils(self.match.state):
+                break
+            self._apply(events.Redraw(t_us))
+        if not self._has_target and not self.match.pause:
+            self._apply(events.Pause(t_us, target_lost=True))
 
     def _void_unfinished_reading(self, hand_may_be_lost: bool) -> None:
         state = self.match.state
@@ -146,10 +175,11 @@ class Referee:
             event = replace(event, t_us=self.match.t_us)
         said, refusal = self.match.apply(event)
         self.gestures.observe(self.match.state, event.t_us)
+        self._exposure.note(self.match.state)
         lines: list[Event] = [event]
         if refusal:
             lines = [events.Wait(event.t_us)] if said else []
-            if isinstance(event, events.Pass) and self.match.deadline_us():
+            if isinstance(event, events.Pass) and self._turn_is_running and not self.match.pause:
                 said.append(Notice("no_pass"))
         elif isinstance(event, _CARD_MOVES) or any(one != Notice("ten_seconds") for one in said):
             self.step += 1

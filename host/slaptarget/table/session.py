@@ -45,6 +45,7 @@ class Session:
         self.scene = secrets.token_hex(4)  # new for each lobby, removal and game, and each run
         self._storage = storage
         self._announce = announce
+        self._before_rematch: SavedGame | None = None
         self._second = 0
         self._last_decision: tuple[object, int] = (None, 0)
 
@@ -52,6 +53,11 @@ class Session:
     def step(self) -> str:
         within = self.referee.step if self.referee else self.removal.seat if self.removal else 0
         return f"{self.scene}.{within}"
+
+    @property
+    def can_undo(self) -> bool:
+        """A rematch starts on one slap, so it too can be taken back."""
+        return bool(self.referee and (self.referee.match.can_undo or self._before_rematch))
 
     def close(self) -> None:
         if self.referee:
@@ -118,7 +124,7 @@ class Session:
         match command:
             case commands.StartGame() if not playing and not self.removal:
                 self._deal()
-            case commands.ResumeGame() if self.saved:
+            case commands.ResumeGame() if self.saved and not self.referee:
                 self._resume(self.saved)
             case commands.ToLobby() if not playing:
                 self._change_scene()
@@ -150,7 +156,14 @@ class Session:
         last_event, last_ns = self._last_decision
         if event != last_event or host_ns - last_ns > _DOUBLE_TAP_NS:
             self._last_decision = (event, host_ns)
-            referee.submit(event, referee.step, host_ns)
+            if (
+                isinstance(event, events.Undo)
+                and self._before_rematch
+                and not referee.match.can_undo
+            ):
+                self._resume(self._before_rematch)
+            else:
+                referee.submit(event, referee.step, host_ns)
 
     def _rematch_if_possible(self) -> None:
         try:
@@ -164,7 +177,9 @@ class Session:
         if lobby.game == "declic":
             lobby.seat_everyone(self.target.seats)
         names = [player.name for player in lobby.players]
-        if self.referee:
+        last_game = None
+        if self.referee and self.journal:
+            last_game = SavedGame(self.journal.path, self.referee.match, torn=False)
             self.dealer.remember(self.referee.match.state)
             first = (self.referee.match.setup.first + 1) % len(names)
         elif lobby.game == "times_up" and lobby.first in names:
@@ -175,9 +190,10 @@ class Session:
         self._storage.save_lobby(lobby)
         if isinstance(dealt, Removal):
             self._change_scene()
-            self.removal = dealt
+            self.removal, self.saved = dealt, last_game  # the lobby offers it
         else:
             self.start(dealt)
+            self._before_rematch = last_game
 
     def start(self, setup: events.Start) -> None:
         journal = self._storage.new_journal(self.lobby.game)
@@ -186,7 +202,21 @@ class Session:
         self._play(match, journal)
         self._announce(match.opening, setup.players)
 
+    def start_as_in(self, setup: events.Start) -> None:
+        """A new game with a recording's players and cards."""
+        self._check_seats(setup)
+        self.lobby.adopt(setup)
+        self.start(setup)
+
+    def _check_seats(self, setup: events.Start) -> None:
+        seats = self.target.seats
+        if isinstance(setup, events.DeclicStart) and seats:
+            needed = max(map(setup.target_seat, range(len(setup.players)))) + 1
+            if needed > seats:
+                raise Rejected("too_few_seats", f"that game needs {needed} seats, not {seats}")
+
     def _resume(self, saved: SavedGame) -> None:
+        self._check_seats(saved.match.setup)
         try:
             journal = self._storage.reopen_journal(saved)
         except OSError as error:
@@ -213,7 +243,7 @@ class Session:
 
     def _change_scene(self) -> None:
         self.close()
-        self.removal = self.referee = self.journal = None
+        self.removal = self.referee = self.journal = self._before_rematch = None
         self.target.last_slaps = []
         self.scene = secrets.token_hex(4)
         self.changed = True

@@ -61,6 +61,7 @@ def session_view(session: Session) -> PublicView:
     common = (session.step, session.lobby.language, target_view(session.target))
     if referee := session.referee:
         view = match_view(referee.match, referee.clock.t_us, *common)
+        view.can_undo = session.can_undo
         view.hands_off = referee.gestures.waiting_for_clear_pads
         view.rematch_armed = session.rematch_armed and session.target.hello is not None
     elif session.removal:

@@ -37,6 +37,10 @@ class VirtualTarget:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    @property
+    def is_running(self) -> bool:
+        return self._process.poll() is None
+
     def order(self, order: Order) -> None:
         self._write(order)
 

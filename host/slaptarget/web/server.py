@@ -110,6 +110,8 @@ class WebServer:
             )
         except OSError as error:
             raise _cannot_listen(host, self._port, error) from None
+        except UnicodeError:
+            raise UserError(f"cannot serve the pages on {host}: that is not a host name") from None
         self._port = self._listener.sockets[0].getsockname()[1]
         self.lan = lan
         self._lan_address = lan_address() if host == _EVERY_INTERFACE else host

@@ -155,3 +155,55 @@ def test_the_journals_time_never_goes_back():
     times_us = [line.t_us for line in table.lines]
     assert len(times_us) > 10
     assert times_us == sorted(times_us)
+
+
+def test_a_gap_in_a_turn_is_owned_up_to():
+    table = Table(times_up())
+    table.hold(0, 1, for_us=SECOND)
+    table.device_us += 1200 * MS
+    table.hold(1)
+    assert (table.state.points[0], table.said[-1]) == (0, said.Notice("slaps_lost"))
+
+
+def test_the_journal_of_a_silent_turn_is_never_a_second_behind():
+    table = Table(times_up())
+    table.hold(0, 1, for_us=500 * MS)
+    table.wait(28_500 * MS)
+    assert table.lines[-1].t_us - table.lines[0].t_us == 28 * SECOND
+
+
+def decide(table, event):
+    table.submit(event)
+    table.wait(2 * SECOND)
+
+
+def test_undo_gets_past_a_sentence_that_lapsed_and_deals_a_fresh_one():
+    table = Table(declic(3, cards=cards(True)))
+    first = table.state.sentence
+    table.hold(0, for_us=SECOND)
+    table.wait(9 * SECOND)
+    assert table.state.last
+    decide(table, events.Undo(0))
+    table.wait(20 * SECOND)
+    assert (table.state.last, table.state.reading, table.state.piles) == (None, None, (6, 5, 5))
+    assert table.state.sentence != first
+
+
+def test_a_corrected_winner_does_not_read_what_the_first_winner_was_shown():
+    table = Table(declic(3, cards=cards(True)))
+    table.hold(3)
+    table.hold(5)
+    shown = table.state.sentence
+    decide(table, events.CorrectWinner(0, 2))
+    assert table.state.reader == 2
+    assert table.state.sentence != shown
+
+
+def test_undo_revives_no_narration_and_no_game_without_a_target():
+    table = Table(declic(3, cards=cards(True)))
+    decide(table, events.Read(0, by_host=True))
+    decide(table, events.End(0))
+    table.referee.on_target_lost()
+    table.submit(events.Undo(0))
+    assert (table.state.finished, table.state.reading) == (False, None)
+    assert table.match.pause.target_lost

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from slap_protocol.reports import Heartbeat
+from slap_protocol.reports import Heartbeat, Hello
 from slaptarget.decks import parse_deck
 from slaptarget.errors import UserError
 from slaptarget.storage import Storage
@@ -140,6 +140,26 @@ def test_one_slap_after_the_podium_is_a_rematch_with_another_first_player(tmp_pa
     evening.hold(0)
     assert evening.view.game.reader == (first + 1) % 3
     assert len(list(tmp_path.glob("games/*"))) == 2
+
+
+def test_a_rematch_started_by_a_stray_slap_can_be_undone(tmp_path):
+    evening, path, points = play_one_verdict(tmp_path)
+    evening.decide("end")
+    evening.wait(6 * SECOND)
+    evening.hold(0)
+    assert (evening.view.game.phase, evening.view.can_undo) == ("waiting", True)
+    evening.decide("undo")
+    assert evening.view.game.phase == "finished"
+    evening.decide("undo")
+    assert evening.session.journal.path == path
+    assert evening.storage.last_game([]).match.state.points == points
+
+
+def test_a_game_is_not_resumed_on_a_target_that_is_too_small(tmp_path):
+    play_one_verdict(tmp_path)[0].quit()
+    evening = Evening(tmp_path, names=(), target=False)
+    evening.send(Hello(1, (0, 1, 0), 2, 1, 4, 0, 250, 60))
+    assert refusal(evening.step, "resume_game") == "too_few_seats"
 
 
 def test_the_secret_removal_then_a_game_with_none_of_the_last_games_words(tmp_path):

@@ -9,12 +9,13 @@ import sys
 from unittest.mock import Mock
 
 import aiohttp
+import psutil
 import pytest
 
 from slaptarget.web.access import Access
 from slaptarget.web.client import Client
-from tests.support.daemon import play
-from tests.support.tools import ROOT, slaptarget
+from tests.support.daemon import Page, play
+from tests.support.tools import ROOT, SLAPTARGET, slaptarget
 
 FROM_A_PHONE = {"X-Forwarded-For": "a phone"}
 
@@ -183,8 +184,37 @@ def test_a_taken_http_port_and_a_missing_serial_port_get_one_line(tmp_path):
         common = ("play", "--no-browser", "--data", tmp_path, "--http", address)
         for arguments, cause in [
             (("--virtual",), "is already in use"),
+            (("--http", "a..b:0"), "not a host name"),
             (("--port", tmp_path / "ttyUSB0"), "no such port"),
         ]:
             done = slaptarget(*common, *arguments)
             assert (done.returncode, done.stderr.count("\n")) == (2, 1)
             assert cause in done.stderr
+
+
+async def test_a_virtual_target_that_dies_can_be_started_again(daemon):
+    async with daemon.page() as page:
+        await page.connected()
+        (child,) = psutil.Process(daemon.process.pid).children()
+        child.kill()
+        await page.until(lambda: page.view["target"]["state"] == "lost")
+        await page.until(lambda: not page.view["target"]["virtual"])
+        await page.send("virtual")
+        await page.connected()
+        assert page.view["target"]["virtual"]
+
+
+async def test_the_game_goes_on_when_the_terminal_is_closed(tmp_path, http):
+    options = ("--virtual", "--no-browser", "--mute", "--http", "0", "--data", tmp_path)
+    with subprocess.Popen([*SLAPTARGET, "play", *options], stdout=subprocess.PIPE) as process:
+        try:
+            url = re.search(r"http://\S+", process.stdout.readline().decode())[0]
+            process.stdout.close()
+            page = Page(await http.ws_connect(f"{url}ws/display"))
+            await page.receive()
+            await page.connected()
+            await page.start("ABC")
+            await page.decide("end")
+            assert page.game["phase"] == "finished"
+        finally:
+            process.terminate()

@@ -69,6 +69,8 @@ def apply(state: DeclicState, event: events.Event) -> Outcome[DeclicState]:
             raise Refused("the verdict is waiting for a pick")
         case events.Read():
             return _read(state, event)
+        case events.Redraw():
+            return _redraw(state), []
         case events.Open():
             return _open(state, event), []
         case events.Truth():
@@ -78,9 +80,15 @@ def apply(state: DeclicState, event: events.Event) -> Outcome[DeclicState]:
 
 def is_step(state: DeclicState, event: events.Event) -> bool:
     """The start of a reading, and each of the table's decisions about it."""
+    if isinstance(event, events.Redraw):
+        return False
     if isinstance(event, events.Void):  # a reading that may lack a hand must never come back
         return not event.hand_may_be_lost and bool(state.reading and state.reading.closed)
     return state.reading is None or not isinstance(event, events.Hit | events.Read | events.Open)
+
+
+def whose_turn(state: DeclicState) -> list[Announcement]:
+    return [] if state.finished or state.reading else [next_reader(state)]
 
 
 def end(state: DeclicState) -> Outcome[DeclicState]:
@@ -118,6 +126,13 @@ def _read(state: DeclicState, event: events.Read) -> Outcome[DeclicState]:
     if state.sentence is None:
         raise Refused("the host cannot read a printed card")
     return state, [Narration(state.sentence.text)]
+
+
+def _redraw(state: DeclicState) -> DeclicState:
+    """Another digital card in place of one that is no longer secret. No pile changes."""
+    if state.reading or state.sentence is None:
+        raise Refused("only a digital card that is not being read can be redrawn")
+    return replace(state, card=state.card + 1)
 
 
 def _open(state: DeclicState, event: events.Open) -> DeclicState:

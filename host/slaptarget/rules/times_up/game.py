@@ -58,6 +58,10 @@ def is_step(state: TimesUpState, event: events.Event) -> bool:
     return True
 
 
+def whose_turn(state: TimesUpState) -> list[Announcement]:
+    return [] if state.finished or state.running else [_next_speaker(state)]
+
+
 def end(state: TimesUpState) -> Outcome[TimesUpState]:
     winners = leaders(state.points)
     return replace(state, winners=winners, running=None, last_turn=None), [GameOver(winners)]
