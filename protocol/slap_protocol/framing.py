@@ -1,7 +1,7 @@
 """Octet-stuffed frames with FCS-16, as in RFC 1662.
 
-`FrameWriter` and `FrameReader` work in fixed buffers and never allocate, for the board.
-`FrameSplitter` takes bytes in bulk, for the host.
+`FrameWriter` and `FrameReader` work in fixed buffers and never allocate, for the board. The host
+takes bytes in bulk, with `splitter`.
 """
 
 from array import array
@@ -11,10 +11,10 @@ from slap_protocol.portable import const, micropython, ptr8, ptr16
 FLAG = const(0x7E)
 MAX_PAYLOAD = const(60)
 _ESCAPE = const(0x7D)
-_FLIP = const(0x20)
-_FCS_SIZE = const(2)
-_MAX_BODY = const(MAX_PAYLOAD + _FCS_SIZE)
-_GOOD_FCS = const(0x0F47)  # what fcs16 gives over a payload followed by its own FCS
+FLIP = const(0x20)
+FCS_SIZE = const(2)
+MAX_BODY = const(MAX_PAYLOAD + FCS_SIZE)
+GOOD_FCS = const(0x0F47)  # what fcs16 gives over a payload followed by its own FCS
 
 # FrameReader's state, kept in an array so that viper can reach it.
 _LENGTH = const(0)
@@ -43,7 +43,7 @@ def fcs16(buffer: object, length: int) -> int:
 
 def longest_frame(payload_size: int) -> int:
     """The bytes on the wire if every one needs escaping."""
-    return 2 * (payload_size + _FCS_SIZE) + 2
+    return 2 * (payload_size + FCS_SIZE) + 2
 
 
 @micropython.viper
@@ -57,7 +57,7 @@ def _stuff(body: object, length: int, frame: object, escape_below: int) -> int:
         if byte < escape_below or byte == FLAG or byte == _ESCAPE:
             out[size] = _ESCAPE
             size += 1
-            byte ^= _FLIP
+            byte ^= FLIP
         out[size] = byte
         size += 1
     out[size] = FLAG
@@ -68,7 +68,7 @@ class FrameWriter:
     """Pack a message into `payload`, call `seal`, and send that many bytes of `frame`."""
 
     def __init__(self, escape_controls: bool = False) -> None:
-        self.payload = bytearray(_MAX_BODY)
+        self.payload = bytearray(MAX_BODY)
         self.frame = bytearray(longest_frame(MAX_PAYLOAD))
         self._escape_below = 0x20 if escape_controls else 0
 
@@ -77,7 +77,7 @@ class FrameWriter:
         fcs = fcs16(payload, length)
         payload[length] = fcs & 0xFF
         payload[length + 1] = fcs >> 8
-        return _stuff(payload, length + _FCS_SIZE, self.frame, self._escape_below)
+        return _stuff(payload, length + FCS_SIZE, self.frame, self._escape_below)
 
 
 def encode(payload: bytes, escape_controls: bool = False) -> bytes:
@@ -98,15 +98,15 @@ def _unstuff(received: object, count: int, body: object, progress: object) -> in
     for i in range(state[_POSITION], count):
         byte = data[i]
         if byte == FLAG:
-            if state[_ESCAPED] or length > _MAX_BODY:
+            if state[_ESCAPED] or length > MAX_BODY:
                 length = 0
             state[_LENGTH] = 0
             state[_ESCAPED] = 0
             state[_POSITION] = i + 1
             return length
         if byte == _ESCAPE and not state[_ESCAPED]:
-            state[_ESCAPED] = _FLIP
-        elif length <= _MAX_BODY:
+            state[_ESCAPED] = FLIP
+        elif length <= MAX_BODY:
             out[length] = byte ^ state[_ESCAPED]
             state[_ESCAPED] = 0
             length += 1
@@ -117,7 +117,7 @@ def _unstuff(received: object, count: int, body: object, progress: object) -> in
 
 class FrameReader:
     def __init__(self) -> None:
-        self.payload = bytearray(_MAX_BODY + 1)  # the spare byte marks a frame as too long
+        self.payload = bytearray(MAX_BODY + 1)  # the spare byte marks a frame as too long
         self._state = array("H", [0, 0, 0])
 
     def next_payload(self, received: bytes | bytearray, count: int) -> int:
@@ -126,36 +126,5 @@ class FrameReader:
             length = _unstuff(received, count, self.payload, self._state)
             if length < 0:
                 return 0
-            if length > _FCS_SIZE and fcs16(self.payload, length) == _GOOD_FCS:
-                return length - _FCS_SIZE
-
-
-def _unescape(stuffed: bytes) -> bytes:
-    first, *rest = stuffed.split(b"\x7d")
-    if not all(rest):
-        return b""  # an aborted frame, or two escapes in a row, which no sender makes
-    return first + b"".join([bytes([piece[0] ^ _FLIP]) + piece[1:] for piece in rest])
-
-
-class FrameSplitter:
-    def __init__(self) -> None:
-        self.rejected = 0  # damaged frames, and stretches of text between frames
-        self._unfinished = b""
-
-    def feed(self, data: bytes) -> list[bytes]:
-        """The sound payloads that `data` completes."""
-        bodies = (self._unfinished + data).split(b"\x7e")
-        # Longer than any frame is enough to be rejected, so endless text costs no memory.
-        self._unfinished = bodies.pop()[: 2 * _MAX_BODY + 1]
-        payloads = []
-        for body in bodies:
-            if not body:
-                continue
-            if b"\x7d" in body:
-                body = _unescape(body)
-            length = len(body)
-            if _FCS_SIZE < length <= _MAX_BODY and fcs16(body, length) == _GOOD_FCS:
-                payloads.append(body[:-_FCS_SIZE])
-            else:
-                self.rejected += 1
-        return payloads
+            if length > FCS_SIZE and fcs16(self.payload, length) == GOOD_FCS:
+                return length - FCS_SIZE

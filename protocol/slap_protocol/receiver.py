@@ -7,7 +7,6 @@ whose hello has not been seen are ignored, and answered with a probe.
 from struct import calcsize, unpack_from
 
 from slap_protocol import VERSION, codes, messages, requests, ticks
-from slap_protocol.framing import FrameSplitter
 from slap_protocol.ordering import Ordering
 from slap_protocol.reports import (
     Fault,
@@ -21,6 +20,7 @@ from slap_protocol.reports import (
     Stored,
     WrongVersion,
 )
+from slap_protocol.splitter import FrameSplitter
 
 _HELLO_SIZE = calcsize(messages.HELLO_LAYOUT)
 _FAULT_SIZE = calcsize(messages.FAULT_LAYOUT)

@@ -9,6 +9,7 @@ from cobs.cobs import _cobs_py as cobs  # its pure-Python codec
 from serial.threaded import Packetizer
 
 from slap_protocol import framing, messages
+from slap_protocol.splitter import FrameSplitter
 
 FRAMES = 20_000
 CHUNK_BYTES = 256
@@ -45,7 +46,7 @@ def test_frames_a_second(benchmark, figures):
     )
 
     def ours():
-        splitter = framing.FrameSplitter()
+        splitter = FrameSplitter()
         return [payload for chunk in stuffed for payload in splitter.feed(chunk)]
 
     def baseline():

@@ -10,6 +10,7 @@ from slap_protocol import VERSION, codes, framing, messages, requests, ticks
 from slap_protocol.receiver import Receiver
 from slap_protocol.reports import Fault, Heartbeat, Hit, Lost, Release, WrongVersion
 from slap_protocol.sender import CAPACITY, HEARTBEAT_US, RESEND_US, Sender
+from slap_protocol.splitter import FrameSplitter
 
 BOOT = 0x3E7D7E03  # holds a flag, an escape and Ctrl-C
 LAP = 1 << 30
@@ -65,7 +66,7 @@ class Pair:
         return self.receiver.feed(b"".join(frames))
 
     def acknowledge(self):
-        for payload in framing.FrameSplitter().feed(self.receiver.reply()):
+        for payload in FrameSplitter().feed(self.receiver.reply()):
             boot_id, seq = (int.from_bytes(payload[at : at + 4], "little") for at in (1, 5))
             self.sender.acknowledge(boot_id, seq, self.now_us)
 
@@ -87,7 +88,7 @@ def read_on_board(data, chunk):
 
 
 def read_on_host(data, chunk):
-    splitter, payloads = framing.FrameSplitter(), []
+    splitter, payloads = FrameSplitter(), []
     for start in range(0, len(data), chunk):
         payloads += splitter.feed(data[start : start + chunk])
     return payloads

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from random import Random
 from typing import Literal, get_args
 
-from slap_protocol.framing import MAX_PAYLOAD, FrameSplitter, longest_frame
+from slap_protocol.framing import MAX_PAYLOAD, longest_frame
+from slap_protocol.splitter import FrameSplitter
 
 Damage = Literal["drop", "flip", "repeat", "text", "noise"]
 DAMAGES: tuple[Damage, ...] = get_args(Damage)

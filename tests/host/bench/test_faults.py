@@ -5,7 +5,7 @@ from unittest.mock import ANY
 
 import pytest
 
-from slap_protocol import framing, messages, requests
+from slap_protocol import messages, requests, splitter
 from slap_protocol.ordering import Ordering
 from slap_protocol.reports import Hit
 from slap_protocol.sender import Sender
@@ -37,11 +37,7 @@ def test_each_hit_arrives_once_and_in_order_with_a_frame_in_ten_damaged(seed):
 
 
 def test_control_with_no_checksum_damaged_frames_become_hits(monkeypatch):
-    real = framing.fcs16
-    # A writer's buffer is a bytearray, and the host's splitter checks bytes.
-    monkeypatch.setattr(
-        framing, "fcs16", lambda data, size: 0x0F47 if type(data) is bytes else real(data, size)
-    )
+    monkeypatch.setattr(splitter, "_is_sound", lambda _: True)
     monkeypatch.setattr(messages, "cross_check", lambda *_: ANY)
     monkeypatch.setattr(Ordering, "heartbeat", lambda *_: [])  # one forged would stop the run
     line = Line(1, share=0.1)
