@@ -2,7 +2,7 @@
 
 from array import array
 from bisect import bisect
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -11,6 +11,8 @@ from slap_protocol import ticks
 from slaptarget.bench.trace import MAX_COUNT, Scan
 
 _LONGEST_GAP_US = 60_000_000  # well inside half a lap of the device's clock
+_START_UP_US = 300_000
+_HAND_COUNTS = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +75,14 @@ class Detection:
 def detect(scans: Iterable[Scan], tuning: Tuning = UNTUNED) -> Iterator[Hit]:
     """The hits in contact order, as they are found. There must be at least one scan."""
     return iter(Detection(scans, tuning))
+
+
+def touched_at_start(opening: Sequence[Scan]) -> list[int]:
+    """The pads whose level moves as under a hand while the detector measures them."""
+    idle = [scan.counts for scan in opening if scan.t_us - opening[0].t_us < _START_UP_US]
+    spikes = min(len(idle) // 50 + 1, len(idle) // 2)
+    levels = (sorted(counts) for counts in zip(*idle, strict=True))
+    return [pad for pad, at in enumerate(levels) if at[-1 - spikes] - at[spikes] > _HAND_COUNTS]
 
 
 class DeviceClock:

@@ -9,6 +9,7 @@ from slaptarget.cli.lazy import LazyGroup
 from slaptarget.cli.output import warn
 from slaptarget.errors import UserError
 
+_INTERRUPTED = 130  # as shells report Ctrl-C
 _COMMANDS = ("play", "demo", "replay", "deck", "bench", "flash", "doctor", "calibrate", "template")
 
 
@@ -23,7 +24,16 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a Windows pipe cannot encode every name
     try:
-        cli(prog_name="slaptarget")
+        sys.exit(cli(prog_name="slaptarget", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.ClickException as error:
+        warn(" ".join(error.format_message().split()))
+        sys.exit(error.exit_code)
+    except click.Abort:
+        warn("stopped")
+        sys.exit(_INTERRUPTED)
     except UserError as error:
         warn(str(error))
         sys.exit(error.exit_status)

@@ -54,6 +54,7 @@ def _check_files(paths: list[Path], force: bool) -> None:
         existed = path.exists()
         if existed and not force:
             raise BadInput(path, "it exists. Choose another name, or use --force.")
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.open("ab").close()
         if not existed:
             path.unlink()

@@ -1,21 +1,23 @@
 """`slaptarget bench detect`: runs the firmware's detector over a raw trace."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import chain, islice
 from pathlib import Path
 
 import click
 
 from slap_protocol import codes
-from slaptarget.bench.detect import Detection, Findings, Hit, Tuning
+from slaptarget.bench.detect import Detection, Findings, Hit, Tuning, touched_at_start
 from slaptarget.bench.score import Limits, Score, score
 from slaptarget.bench.score_text import list_figures, list_mistakes, milliseconds
-from slaptarget.bench.trace import MAX_COUNT, read_trace
+from slaptarget.bench.trace import MAX_COUNT, Scan, read_trace
 from slaptarget.bench.truth import read_truth
 from slaptarget.cli.output import json_option, print_json, warn
 from slaptarget.errors import BadInput, CheckFailed, UserError
 from slaptarget.text import pad_name
 
 _LIMITS = Limits()
+_OPENING_SCANS = 1600  # 400 ms at the fastest scanner's rate
 _COUNT = click.IntRange(0, MAX_COUNT)
 
 
@@ -84,6 +86,8 @@ def command(
     """
     if micropython and port:
         raise UserError("choose --micropython or --port, not both")
+    if floor >= ceiling:
+        raise UserError("--floor must be below --ceiling")
     contacts = read_truth(truth) if truth else None
     hits: list[Hit] = []
 
@@ -109,20 +113,37 @@ def _detect(
     port: str | None,
     on_hit: Callable[[Hit], None],
 ) -> Findings:
+    scans = read_trace(trace)
+    opening = list(islice(scans, _OPENING_SCANS))
+    _check_opening(trace, opening, tuning)
+    scans = chain(opening, scans)
     if micropython:
         from slaptarget.bench.elsewhere import detect_under_micropython
 
-        return detect_under_micropython(micropython, read_trace(trace), tuning, on_hit)
+        return detect_under_micropython(micropython, scans, tuning, on_hit)
     if port:
-        return _detect_on_board(port, trace, tuning, on_hit)
-    detection = Detection(read_trace(trace), tuning)
+        return _detect_on_board(port, scans, tuning, on_hit)
+    detection = Detection(scans, tuning)
     for hit in detection:
         on_hit(hit)
     return detection.findings()
 
 
+def _check_opening(trace: Path, opening: list[Scan], tuning: Tuning) -> None:
+    pads = len(opening[0].counts)
+    if len(tuning.hand_counts) not in (0, pads):
+        raise BadInput(
+            trace, f"{pads} pads, but --hand-counts has {len(tuning.hand_counts)} values"
+        )
+    if touched := touched_at_start(opening):
+        warn(
+            f"{trace}: a hand seems to be on pad {', '.join(map(str, touched))} in the first "
+            "400 ms, which must be idle. Hits may be missed."
+        )
+
+
 def _detect_on_board(
-    port: str, trace: Path, tuning: Tuning, on_hit: Callable[[Hit], None]
+    port: str, scans: Iterable[Scan], tuning: Tuning, on_hit: Callable[[Hit], None]
 ) -> Findings:
     from rich.console import Console
     from rich.progress import Progress
@@ -135,7 +156,7 @@ def _detect_on_board(
         bar = progress.add_task("Feeding the board", total=1)
         findings = detect_on_board(
             port,
-            read_trace(trace),
+            scans,
             tuning,
             hits.append,
             lambda share: progress.update(bar, completed=share),

@@ -11,6 +11,7 @@ from rich.text import Text
 from slaptarget.bench.junit import junit_xml
 from slaptarget.bench.suite import STARTER, Result, Status, find_cases, run_case
 from slaptarget.cli.bench_progress import progress_bar
+from slaptarget.cli.files import refuse_to_replace
 from slaptarget.cli.output import json_option, print_json, tell
 from slaptarget.errors import CheckFailed, UserError
 from slaptarget.text import printable
@@ -36,6 +37,8 @@ def command(folder: Path | None, junit: Path | None, as_json: bool) -> None:
     A recording is compared with its own verdicts and with NAME.summary.json, and a trace with
     NAME.truth.csv.
     """
+    if junit:
+        refuse_to_replace(junit, b"<testsuite", "a JUnit report", "--junit")
     cases = find_cases(folder or STARTER)
     if folder is None and not as_json:
         tell(f"The starter set, all of it simulated: {STARTER}")

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from slaptarget.cards import Language
+from slaptarget.cli.files import refuse_to_replace
 from slaptarget.cli.game_output import Commentary, language_option, system_language
 from slaptarget.cli.output import json_option
 from slaptarget.demo.game import demo_setup, play_demo
@@ -45,6 +46,7 @@ def command(
     commentary = Commentary(match, language, as_json)
     journal = None
     if record:
+        refuse_to_replace(record, b'"simulated": true', "an earlier demo", "--record")
         record.write_bytes(b"")
         journal = Journal(record)
         journal.append([match.setup])

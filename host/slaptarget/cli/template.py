@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from slaptarget.errors import BadInput
+from slaptarget.cli.files import refuse_to_replace
 from slaptarget.kit.disc import MAX_SEATS, MIN_SEATS, Disc
 from slaptarget.kit.tiling import PAPERS_MM, tiles
 from slaptarget.text import printable
@@ -37,7 +37,7 @@ def command(seats: int, paper: str, output: Path | None) -> None:
     from slaptarget.kit.template import template_pdf
 
     output = output or Path(f"template-{seats}-seats-{paper}.pdf")
-    _refuse_to_replace_other_work(output)
+    refuse_to_replace(output, b"%PDF", "a PDF", "--output")
     disc = Disc(seats)
     output.write_bytes(template_pdf(disc, paper))
     click.echo(
@@ -45,10 +45,3 @@ def command(seats: int, paper: str, output: Path | None) -> None:
         f"for {seats} seats, on {len(tiles(disc.radius_mm, paper))} sheets and an overview.\n"
         "Print it at 100%, on one side, and measure the rulers."
     )
-
-
-def _refuse_to_replace_other_work(output: Path) -> None:
-    if output.is_file():
-        with output.open("rb") as existing:
-            if existing.read(4) not in (b"", b"%PDF"):
-                raise BadInput(output, "exists and is not a PDF; give --output another name")

@@ -8,7 +8,7 @@ from slaptarget.decks._limits import MAX_SENTENCE_CHARACTERS
 from slaptarget.decks._text import plain_words, tidy
 
 _SPELLINGS: dict[Answer, tuple[str, ...]] = {
-    True: ("true", "t", "yes", "y", "vrai", "vraie", "v", "oui"),
+    True: ("true", "t", "yes", "y", "vrai", "vraie", "v", "oui", "o"),
     False: ("false", "f", "no", "n", "faux", "fausse", "non"),
     "table": ("table", "tablee", "la table", "reader", "lecteur"),
     "each": ("each", "each player", "you", "chacun", "chacune", "chaque joueur", "tu", "toi"),

@@ -56,7 +56,16 @@ def unanswered_sentence(rows: list[Row]) -> Row | None:
         return None
     sample = rows[header.position + 1 if header else 0 :][:SAMPLE_ROWS]
     votes = [any(map(looks_like_sentence, row.cells)) for row in sample]
-    return sample[votes.index(True)] if most(votes) else None
+    if most(votes):
+        return sample[votes.index(True)]
+    return sample[0] if _is_quiz_with_other_answers(sample) else None
+
+
+def _is_quiz_with_other_answers(rows: list[Row]) -> bool:
+    """Long phrases beside a column of two values, such as "right" and "wrong"."""
+    beside = {row.cell(1).strip().casefold() for row in rows}
+    is_long = [len(row.cell(0).split()) > 3 for row in rows]
+    return len(beside) == 2 and "" not in beside and most(is_long)
 
 
 def _mostly_end_in_answers(texts: list[str]) -> bool:

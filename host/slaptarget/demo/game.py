@@ -28,7 +28,7 @@ def demo_setup(game: GameName, seats: int, seed: int, language: Language) -> eve
     fewest, most = PLAYER_LIMITS[game]
     if not fewest <= seats <= most:
         raise UserError(f"--seats is {seats}, and {game} is for {fewest} to {most} players")
-    common = (events.FORMAT, _NAMES[:seats], Random(seed).randrange(seats), seed)
+    common = (events.FORMAT, _NAMES[:seats], Random(seed).randrange(seats), seed, True)
     if game == "declic":
         return events.DeclicStart(
             "start", *common, host_sentences=host_sentences(language, (), seed)

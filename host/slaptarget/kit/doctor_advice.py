@@ -186,7 +186,7 @@ ADVICE = {
         "Push its wire in at both ends. Full kit: the 470 kΩ, not the 1 kΩ, goes to the + rail.",
     ),
     "low": _Advice(
-        "failure", "Far below the other pads' baseline, so probably a broken wire: {pads}.",
+        "failure", "Far below a sound pad's baseline, so probably a broken wire: {pads}.",
         "Push its wire in at the board, and rub down the copper tape over its other end.",
     ),
     "frozen": _Advice(

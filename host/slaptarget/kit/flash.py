@@ -18,7 +18,7 @@ from slaptarget.kit.flash_mpremote import Survey
 from slaptarget.kit.flash_tool import ToolFailed
 from slaptarget.link import ports
 from slaptarget.link.connection import connect
-from slaptarget.link.errors import AtRepl, LinkLost, NoTarget, NotATarget, PortMissing
+from slaptarget.link.errors import AtRepl, Crashing, LinkLost, NoTarget, NotATarget, PortMissing
 
 _OLDEST_MICROPYTHON = (1, 29)
 _BOOT_S = 20.0  # the board compiles the firmware, then measures the pads
@@ -190,6 +190,8 @@ class _Flash:
         except AtRepl as error:
             errors = re.findall(r"^\w*(?:Error|Exception)\b[^\r\n]{0,200}", error.console, re.M)
             cause = f"stops as it starts ({errors[-1] if errors else 'with no error'})"
+        except Crashing as error:
+            cause = f"stops as it starts ({error.last_line})"
         except NotATarget:
             cause = "does not answer"
         raise CheckFailed(

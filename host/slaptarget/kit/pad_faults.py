@@ -8,7 +8,7 @@ from slap_protocol import codes
 from slap_protocol.reports import Meter
 
 PadState = Literal["ok", "shorted", "open", "frozen", "low", "unbuilt"]
-"""`low`: far less capacitance than the other pads. `unbuilt`: nothing is wired to its seat."""
+"""`low`: far less capacitance than a pad has. `unbuilt`: nothing is wired to its seat."""
 
 DEFAULT_HAND_COUNTS = 33  # what the detector assumes of a pad that is not calibrated
 WEAK_HAND_COUNTS = 21  # too near the threshold of such a pad, 18
@@ -20,12 +20,15 @@ _STATES: dict[int, PadState] = {
 }
 # In the circuit of board/pad-model.md, a broken wire leaves 22 to 36 counts of a sound pad's 67.
 _LOW_SHARE = 0.57
+_TOUCH_SCANNERS = (codes.SCANNER_TOUCH, codes.SCANNER_STOCK)
+_BARE_TOUCH_COUNTS = 26  # an estimate: a pin with no wire reads about 20, and a pad 50 or more
 
 
 def pad_states(scanner: int, meters: Sequence[Meter]) -> list[PadState]:
     states: list[PadState] = []
+    bare_counts = _BARE_TOUCH_COUNTS if scanner in _TOUCH_SCANNERS else 0
     for meter in meters:
-        is_low = meter.baseline < _LOW_SHARE * others_baseline(meters, meter.pad)
+        is_low = meter.baseline < max(_LOW_SHARE * others_baseline(meters, meter.pad), bare_counts)
         states.append(_STATES.get(meter.health, "low" if is_low else "ok"))
     built = _pads_built(scanner, states)
     return [state if pad < built else "unbuilt" for pad, state in enumerate(states)]
@@ -39,8 +42,7 @@ def others_baseline(meters: Sequence[Meter], pad: int) -> int:
 
 def _pads_built(scanner: int, states: list[PadState]) -> int:
     """A smaller disc leaves out the last seats, and the build guide starts with one pad alone."""
-    has_pull_ups = scanner not in (codes.SCANNER_TOUCH, codes.SCANNER_STOCK)
-    bare_pin = "shorted" if has_pull_ups else "low"
+    bare_pin = "low" if scanner in _TOUCH_SCANNERS else "shorted"
     wired = [pad for pad, state in enumerate(states) if state != bare_pin]
     if not wired:
         return len(states)

@@ -61,9 +61,9 @@ class AtRepl(NotATarget):
 
 class Crashing(LinkError):
     def __init__(self, port: str, traceback: str) -> None:
-        last_line = traceback.strip().rpartition("\n")[2]
+        self.last_line = traceback.strip().rpartition("\n")[2]
         super().__init__(
-            f"{port}: the firmware fails as it starts ({last_line}). Run `slaptarget doctor`."
+            f"{port}: the firmware fails as it starts ({self.last_line}). Run `slaptarget doctor`."
         )
         self.traceback = traceback
 

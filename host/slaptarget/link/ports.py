@@ -46,7 +46,7 @@ def open_port(port: str) -> serial.Serial:
             do_not_open=True,
         )
         _open_without_reset(line, port)
-    except (OSError, ValueError, TypeError) as error:  # TypeError: a URL with no port number
+    except Exception as error:  # pyserial also lets termios.error, ValueError and TypeError out
         raise _explain(port, error) from error
     return line
 

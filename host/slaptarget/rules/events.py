@@ -20,6 +20,7 @@ class _Start(Struct, frozen=True, tag_field="game", omit_defaults=True):
     players: tuple[str, ...]
     first: Seat
     seed: int = 0
+    simulated: bool = False  # no real hand played it
 
     def __post_init__(self) -> None:
         if self.first >= len(self.players):

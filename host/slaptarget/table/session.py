@@ -3,6 +3,8 @@
 import secrets
 from collections.abc import Callable, Sequence
 
+from msgspec.structs import replace
+
 from slap_protocol.reports import Release, Report
 from slaptarget.decks import Deck
 from slaptarget.journal import Journal
@@ -206,7 +208,7 @@ class Session:
         """A new game with a recording's players and cards."""
         self._check_seats(setup)
         self.lobby.adopt(setup)
-        self.start(setup)
+        self.start(replace(setup, simulated=False))
 
     def _check_seats(self, setup: events.Start) -> None:
         seats = self.target.seats

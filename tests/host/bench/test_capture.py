@@ -102,7 +102,8 @@ def test_the_command_captures_from_micropython_and_ctrl_c_keeps_the_trace(tmp_pa
 
 def test_files_are_checked_before_the_target_is_sought(tmp_path):
     (tmp_path / "old.csv").write_text("precious")
-    for name, cause in (("old.csv", "it exists"), ("nowhere/new.csv", "No such file")):
+    causes = {"old.csv": "it exists", "old.csv/new.csv": "old.csv", "new/new.csv": "no such port"}
+    for name, cause in causes.items():
         done = slaptarget("bench", "capture", tmp_path / name, "--port", tmp_path / "no-port")
         assert (done.returncode, cause in done.stderr) == (2, True)
     assert (tmp_path / "old.csv").read_text() == "precious"

@@ -190,3 +190,14 @@ def test_whatever_the_csv_module_writes_is_read_back(rows, delimiter, quoting):
         [("sentence", "answer"), *rows]
     )
     assert items_of(file.getvalue()) == rows
+
+
+def test_o_and_n_are_oui_and_non():
+    assert items_of("Les chats miaulent;O\nLes chiens volent;N\n") == [
+        ("Les chats miaulent", True),
+        ("Les chiens volent", False),
+    ]
+
+
+def test_a_quiz_with_unknown_answers_is_refused_and_not_taken_for_words():
+    assert "line 1" in refusal_of("A spider has eight legs,right\nThe Moon is a cheese,wrong\n")

@@ -1,6 +1,7 @@
 import os
 import queue
 import socket
+import termios
 import threading
 from contextlib import contextmanager
 from pathlib import Path
@@ -74,6 +75,15 @@ def test_a_malformed_url(url):
 
 def test_two_programs_cannot_share_a_port(pty):
     with ports.open_port(pty), pytest.raises(errors.PortBusy, match="in use by another program"):
+        connect(pty)
+
+
+def test_a_port_that_drops_out_while_it_opens(pty, monkeypatch):
+    def drop_out(*_):
+        raise termios.error(5, "Input/output error")
+
+    monkeypatch.setattr(termios, "tcflush", drop_out)
+    with pytest.raises(errors.LinkError, match="Input/output error"):
         connect(pty)
 
 
