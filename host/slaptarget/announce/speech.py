@@ -3,6 +3,7 @@
 import asyncio
 import shutil
 import subprocess
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -14,7 +15,7 @@ _LONGEST_SPEECH_S = 90.0
 
 def _command(language: Language) -> list[str] | None:
     """The text goes to standard input, so that no name can become an option."""
-    if program := shutil.which("say"):
+    if sys.platform == "darwin" and (program := shutil.which("say")):
         return [program, "-v", _MACOS_VOICES[language], "-f", "-"]
     if program := shutil.which("espeak-ng"):
         return [program, "-v", language, "-b", "1", "--stdin"]

@@ -12,9 +12,8 @@ from slaptarget.demo.game import demo_setup, play_demo
 from slaptarget.errors import UserError
 from slaptarget.journal import Journal
 from slaptarget.rules.announcements import Announcement
-from slaptarget.rules.events import Event
+from slaptarget.rules.events import Event, GameName
 from slaptarget.rules.match import Match
-from slaptarget.table.commands import GameName
 
 
 @click.command()

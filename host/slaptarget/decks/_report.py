@@ -6,10 +6,10 @@ from collections.abc import Callable
 from slaptarget.cards import Sentence
 from slaptarget.decks._deck import SENTENCES_A_CARD, Deck, Item, playable
 from slaptarget.decks._wording import counted
+from slaptarget.rules.declic.game import cards_needed
+from slaptarget.rules.events import PLAYER_LIMITS
 
-_DECLIC_PLAYERS = range(2, 9)
-_DECLIC_PILE = 5  # and one more for the first reader
-_TIMES_UP_PLAYERS = range(4, 13)
+_PLAYERS = {game: range(fewest, most + 1) for game, (fewest, most) in PLAYER_LIMITS.items()}
 _TIMES_UP_SIZES = (30, 40, 50)
 _TIMES_UP_REMOVALS = 2  # a player
 
@@ -22,7 +22,7 @@ def describe_deck(deck: Deck) -> list[str]:
         tally = ", ".join(f"{count:,} {answer}" for answer, count in answers.most_common())
         cards = counted(held // SENTENCES_A_CARD, "card")
         found = f"{counted(len(deck.items), 'sentence')} ({tally}), making {cards} for Déclic!?"
-        enough = [_enough_for(held, "sentence", _DECLIC_PLAYERS, _sentences_needed).capitalize()]
+        enough = [_enough_for(held, "sentence", _PLAYERS["declic"], _sentences_needed).capitalize()]
     else:
         found = f"{counted(len(deck.items), 'word')} for Time's Up!"
         enough = [_enough_for_times_up(held, size) for size in _TIMES_UP_SIZES]
@@ -31,15 +31,15 @@ def describe_deck(deck: Deck) -> list[str]:
 
 
 def _sentences_needed(players: int) -> int:
-    return (_DECLIC_PILE * players + 1) * SENTENCES_A_CARD
+    return cards_needed(players) * SENTENCES_A_CARD
 
 
 def _enough_for_times_up(held: int, size: int) -> str:
     def needed(players: int) -> int:
         return size + _TIMES_UP_REMOVALS * players
 
-    verdict = _enough_for(held, "word", _TIMES_UP_PLAYERS, needed)
-    if size <= held < needed(_TIMES_UP_PLAYERS[-1]):
+    verdict = _enough_for(held, "word", _PLAYERS["times_up"], needed)
+    if size <= held < needed(_PLAYERS["times_up"][-1]):
         verdict += ", or skip the secret removal"
     return f"A game of {size}: {verdict}"
 

@@ -9,11 +9,10 @@ from slaptarget.errors import UserError
 from slaptarget.link.connection import connect
 from slaptarget.rules import events
 from slaptarget.rules.declic.state import DeclicState
+from slaptarget.rules.events import PLAYER_LIMITS, GameName
 from slaptarget.rules.match import Match
 from slaptarget.rules.times_up.seating import suggested_teams
-from slaptarget.table.commands import GameName
 from slaptarget.table.dealing import host_sentences
-from slaptarget.table.lobby import PLAYER_LIMITS
 from slaptarget.table.referee import Referee, Sink
 from slaptarget.virtual.orders import Build, RunUntil
 from slaptarget.virtual.process import START_S, VirtualTarget

@@ -8,6 +8,9 @@ from slaptarget.cards import Sentence, SentenceCard
 
 FORMAT = 1
 
+GameName = Literal["declic", "times_up"]
+PLAYER_LIMITS: dict[GameName, tuple[int, int]] = {"declic": (2, 8), "times_up": (4, 12)}
+
 Side = Literal["left", "right"]
 Seat = Annotated[int, Meta(ge=0)]
 Microseconds = Annotated[int, Meta(ge=0, le=2**53)]
@@ -39,7 +42,7 @@ class DeclicStart(_Start, frozen=True, tag="declic"):
     host_sentences: tuple[Sentence, ...] = ()  # for a tiebreak that everyone is in
 
     def __post_init__(self) -> None:
-        self._check_players(2, 8)
+        self._check_players(*PLAYER_LIMITS["declic"])
         super().__post_init__()
         for name in ("target_seats", "head_starts_ms"):
             if len(getattr(self, name)) not in (0, len(self.players)):
@@ -60,7 +63,7 @@ class TimesUpStart(_Start, frozen=True, kw_only=True, tag="times_up"):
     words: tuple[str, ...] = ()  # empty: printed cards
 
     def __post_init__(self) -> None:
-        self._check_players(4, 12)
+        self._check_players(*PLAYER_LIMITS["times_up"])
         super().__post_init__()
         if len(self.words) not in (0, self.deck_size):
             raise ValueError("`words` must hold `deck_size` words")

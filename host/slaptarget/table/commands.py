@@ -13,7 +13,6 @@ from slaptarget.text import printable
 MAX_BYTES = 4096
 MAX_NAME_LENGTH = 24
 
-GameName = Literal["declic", "times_up"]
 _Pad = Annotated[int, Meta(ge=0, le=15)]
 
 
@@ -36,7 +35,7 @@ class Stepped(_Command, frozen=True):
 
 
 class SetOptions(_Command, frozen=True, tag="options"):
-    game: GameName | UnsetType = UNSET
+    game: events.GameName | UnsetType = UNSET
     digital: bool | UnsetType = UNSET
     language: Language | UnsetType = UNSET
     first: str | UnsetType | None = UNSET

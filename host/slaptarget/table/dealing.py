@@ -10,10 +10,10 @@ from slaptarget.cards import Language, Sentence, SentenceCard
 from slaptarget.errors import UserError
 from slaptarget.rules.declic.game import cards_needed
 from slaptarget.rules.declic.state import DeclicState
-from slaptarget.rules.events import FORMAT, DeclicStart, TimesUpStart
+from slaptarget.rules.events import FORMAT, PLAYER_LIMITS, DeclicStart, TimesUpStart
 from slaptarget.rules.times_up.state import TimesUpState
 from slaptarget.table.commands import Rejected
-from slaptarget.table.lobby import PLAYER_LIMITS, Lobby
+from slaptarget.table.lobby import Lobby
 
 _HOST_SENTENCES = 12
 

@@ -7,12 +7,12 @@ from msgspec.structs import asdict
 
 from slaptarget.cards import Language
 from slaptarget.rules import events
+from slaptarget.rules.events import PLAYER_LIMITS, GameName
 from slaptarget.rules.times_up.seating import suggested_teams
 from slaptarget.table import commands
-from slaptarget.table.commands import GameName, Rejected, clean_name
+from slaptarget.table.commands import Rejected, clean_name
 
-PLAYER_LIMITS: dict[GameName, tuple[int, int]] = {"declic": (2, 8), "times_up": (4, 12)}
-_MOST_PLAYERS = 12
+_MOST_PLAYERS = max(most for _, most in PLAYER_LIMITS.values())
 
 
 class Player(Struct):

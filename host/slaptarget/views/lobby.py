@@ -7,10 +7,11 @@ from msgspec import Struct
 
 from slap_protocol import codes
 from slaptarget.rules.declic.state import DeclicState
+from slaptarget.rules.events import PLAYER_LIMITS, GameName
 from slaptarget.storage import SavedGame
-from slaptarget.table.commands import GameName, Rejected
+from slaptarget.table.commands import Rejected
 from slaptarget.table.dealing import Removal
-from slaptarget.table.lobby import PLAYER_LIMITS, Lobby
+from slaptarget.table.lobby import Lobby
 from slaptarget.table.session import Session
 from slaptarget.table.target import TargetStatus
 
