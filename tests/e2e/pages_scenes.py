@@ -1,6 +1,6 @@
 """Every screen as a message for a page, made by the real rules and views so that none can drift."""
 
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import msgspec
 
@@ -154,7 +154,7 @@ def _lobby_scenes(names, language):
     yield Scene("untrusted", lobby(names[:8], language, you={"trusted": False, "join_url": None}))
 
 
-def _calibration_scenes(language):
+def calibrating(phase, language="en", **changes):
     states = {3: "low", 14: "unbuilt", 15: "unbuilt"}
     meters = tuple(
         calibration.LiveMeter(n, states.get(n, "ok"), n % 5 * 9, 18, 60) for n in range(16)
@@ -163,13 +163,19 @@ def _calibration_scenes(language):
     warnings = tuple(
         calibration.PadWarning(code, 3, 4, 22) for code in ("weak", "crosstalk", "low")
     )
-    for phase, asked, hint in (
-        ("meters", None, None),
-        ("asking", 2, calibration.Hint("again", 2, 5)),
-    ):
-        shown = calibration.CalibrationView(phase, meters, 60, asked, hint, learnt, (), warnings)
-        view = PublicView("calibration", "lobby", language, TARGET, calibration=shown)
-        yield Scene(f"calibration-{phase}", message(view))
+    shown = calibration.CalibrationView(phase, meters, 60, None, None, learnt, (), warnings)
+    shown = msgspec.structs.replace(shown, **changes)
+    return message(PublicView("calibration", "lobby", language, TARGET, calibration=shown))
+
+
+def _calibration_scenes(language):
+    for phase in get_args(calibration.Phase):
+        if phase != "asking":
+            yield Scene(f"calibration-{phase}", calibrating(phase, language))
+    for code in "again", "two_pads":  # the longest
+        hint = calibration.Hint(code, 2, 5)
+        yield Scene(f"calibration-{code}", calibrating("asking", language, asked=2, hint=hint))
+    yield Scene("calibration-nothing", calibrating("review", language, learnt=(), warnings=()))
 
 
 def _printed_declic_scenes(names, language):
@@ -237,6 +243,8 @@ def _times_up_scenes(names, language):
     table.play(events.Go).play(events.Found).play(events.Found, 11_000_000)
     yield Scene("times-up-turn", table.show(ready=True))
     yield Scene("times-up-paused", table.play(events.Pause, 21_000_000).show(ready=True))
+    lost = lobby_views.TargetView("lost")
+    yield Scene("times-up-unplugged", table.show(paused="target_lost", target=lost))
     table.play(events.Resume).play(events.Wait, 30_000_000)
     yield Scene("times-up-between", table.show(ready=True))
     table.play(events.Go)

@@ -46,7 +46,11 @@ def chromium():
 
 @pytest.fixture
 def screens(chromium):
-    """Opens screens, and fails the test if any of them logged an error."""
+    yield from screen_opener(chromium)
+
+
+def screen_opener(chromium):
+    """A fixture's body: opens screens, and fails at the end if any of them logged an error."""
     opened = []
 
     def open_screen(device, script=None, motion="reduce"):

@@ -169,7 +169,7 @@ def test_a_whole_game_of_times_up_keeps_its_words_from_the_display(screens, play
         take_phone("Ben")
         phone.decide("Go!")
         find(1)
-        expect(display.page.locator(".read-out li")).to_have_text(words)
+        expect(display.page.locator(".read-out-word")).to_have_text(words)
         for speaker, rule in ("Chloé", "one word only"), ("Dev", "mime"):
             display.shows(".rule", rule)
             take_phone(speaker)
@@ -213,7 +213,7 @@ def test_an_uploaded_deck_shows_each_sentence_to_its_reader_alone(screens, playi
         display.shows(".sentence", sentence)
 
         # Every hand starts as right. The reader flags the faster one, and confirms once.
-        expect(phone.page.locator(".hand-row .mark.is-true")).to_have_count(2)
+        expect(phone.page.locator(".hand-row .mark.is-right")).to_have_count(2)
         phone.tap(phone.page.locator(".hand-row", has_text=name(display, fast)))
         phone.decide("Confirm")
         display.shows(".verdict h2", name(display, slow))

@@ -1,10 +1,11 @@
 """The display's voice, captions, countdown and buzzer."""
 
+import pytest
 from playwright.sync_api import expect
 
 from slaptarget.rules import events
-from tests.e2e.pages_scenes import SHORT_NAMES, declic, times_up
-from tests.e2e.pages_support import LAPTOP, browser_script, fed_screen
+from tests.e2e.pages_scenes import LONG_NAMES, SHORT_NAMES, declic, times_up
+from tests.e2e.pages_support import LAPTOP, PHONE, browser_script, fed_screen
 
 SPEECH = browser_script("pages_speech.js")
 LOCAL = {"name": "local", "lang": "en_GB", "localService": True}
@@ -106,6 +107,25 @@ def test_the_countdown_runs_between_views_stands_in_a_pause_and_ends_on_the_buzz
     expect(seconds).to_have_text("0")
     display.feed(table.play(events.Wait, 37_000_000).show())
     assert display.page.evaluate("speech.tones") == ["triangle"] * 39 + ["sawtooth"]
+    display.shows(".stage", "Time’s up!0 cards for Ana")
+    display.page.clock.run_for(3000)
+    display.shows(".speaker h2", "Ben")
+
+
+@pytest.mark.parametrize(("path", "device"), [("/", LAPTOP), ("/controller", PHONE)])
+def test_the_end_of_a_turn_fits_and_can_be_corrected_at_once(screens, site, path, device):
+    screen = fed_screen(screens, site + path, device, browser_script("pages_overflow.js"))
+    screen.page.clock.install(time=0)
+    screen.page.clock.pause_at(3600)
+    table = times_up(LONG_NAMES, "fr", digital=False).play(events.Go)
+    screen.feed(table.play(events.Found, 39_900_000).show())
+    screen.feed(table.play(events.Wait).show())
+    screen.shows("main", f"1 carte pour {LONG_NAMES[0]}")
+    assert screen.page.evaluate("overflows()") == []
+    expect(screen.button("Une carte de plus")).to_be_enabled()
+    expect(screen.page.locator(".big")).to_be_disabled()
+    screen.page.clock.run_for(3000)
+    expect(screen.page.locator(".big")).to_be_enabled()
 
 
 def test_a_long_speech_is_captioned_whole_a_piece_at_a_time(screens, site):

@@ -1,17 +1,25 @@
 // A game on the controller: something to look at, the buttons for this moment, and the tools.
 
-import { secondsLeft } from "../core/countdown.js";
+import { secondsLeft, timeIsUp } from "../core/countdown.js";
 import { h } from "../core/dom.js";
-import { phrase, t } from "../core/language.js";
+import { phrase, t, unbroken } from "../core/language.js";
 import { page } from "../core/page.js";
 import { captions } from "../parts/captions.js";
-import { icon } from "../parts/icons.js";
-import { nextStep, roundRule } from "../parts/prompts.js";
-import { finalScores, namesOf, player, playerTag, winnersText } from "../parts/standings.js";
+import {
+  nextStep,
+  roundRule,
+  truthQuestion,
+  turnResult,
+  whichSentence,
+  whoGuesses,
+  whoReads,
+} from "../parts/prompts.js";
+import { finalScores, player, playerTag, winnersText } from "../parts/standings.js";
 import { answerTag, count } from "../parts/widgets.js";
 import { declicDecisions } from "../say/declic.js";
 import { pauseDecisions, podiumDecisions, tableTools } from "../say/table.js";
 import { countCorrection, goButton, turnButtons } from "../say/times_up.js";
+import { notice } from "./notice.js";
 import { handOver, hideButton, readyButton, secretCard } from "./secret.js";
 
 export function gameScreen() {
@@ -35,29 +43,17 @@ function content(game) {
   return game.name === "declic" ? declic(game) : timesUp(game);
 }
 
-const notice = (picture, title, ...lines) =>
-  h(
-    "div.notice.fit",
-    h(
-      "div",
-      picture && icon(picture),
-      h("h2", title),
-      lines.map((line) => line && h("p", line)),
-    ),
-  );
-
 function declic(game) {
   const decisions = declicDecisions(game, true);
   const { phase, reading } = game;
   if (phase === "pick") return [notice(null, t("too_close"), t("who_was_first")), decisions];
   if (phase === "truth") {
-    const question = t(reading.needs === "each" ? "who_is_right" : "true_or_false");
-    return [notice(null, question, reading.sentence), decisions];
+    return [notice(null, truthQuestion(reading), unbroken(reading.sentence)), decisions];
   }
   if (game.host_reads) return [captions(), notice("sound", t("host_reads"), nextStep()), decisions];
   if (!game.digital) {
-    const title = phrase("reads", { name: playerTag(game, game.reader) });
-    return [captions(), notice("book", title, nextStep()), decisions];
+    const sentence = phase === "waiting" && whichSentence(game);
+    return [captions(), notice("book", whoReads(game), sentence, nextStep()), decisions];
   }
   const { secret } = page.you;
   if (!secret) {
@@ -68,7 +64,7 @@ function declic(game) {
       ? t(`judge_${secret.answer}`)
       : phrase("answer_is", { answer: answerTag(secret.answer) });
   return [
-    secretCard(secret.sentence, `is-${game.colour}`, answer),
+    secretCard(unbroken(secret.sentence), `is-${game.colour}`, answer),
     h("p.next-step", nextStep()),
     phase === "waiting" ? h("div.pair", hideButton(), decisions) : decisions,
   ];
@@ -78,19 +74,16 @@ function timesUp(game) {
   const { secret } = page.you;
   const isTurn = game.phase === "turn";
   const correction = countCorrection(game);
+  if (timeIsUp()) return [notice("sand", t("time_up"), turnResult(game)), correction, goButton()];
   if (game.digital && !secret) {
     const number = player(game, game.speaker).number;
     return [turnStatus(game), handOver(number), correction, readyButton()];
   }
-  const guessing = t("guessers", {
-    count: game.guessers.length,
-    names: namesOf(game, game.guessers),
-  });
   return [
     turnStatus(game),
     isTurn && secret
       ? secretCard(secret.word, "is-word", t(`round_${game.round}`))
-      : notice("speech", playerTag(game, game.speaker), guessing, roundRule(game)),
+      : notice("speech", playerTag(game, game.speaker), whoGuesses(game), roundRule(game)),
     isTurn ? turnButtons(game) : [correction, goButton()],
   ];
 }

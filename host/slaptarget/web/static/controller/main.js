@@ -4,13 +4,12 @@ import { followCountdown } from "../core/countdown.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { page, startPage } from "../core/page.js";
-import { calibrationScreen } from "../lobby/calibration.js";
+import { calibrationScreen, followCalibration } from "../lobby/calibration.js";
 import { lobbyScreen } from "../lobby/lobby.js";
-import { icon } from "../parts/icons.js";
-import { currentSheet } from "../parts/sheet.js";
-import { gameTitle } from "../parts/standings.js";
-import { offlineNotice, targetBadge, warnings } from "../parts/status.js";
+import { frame, title } from "../parts/frame.js";
+import { offlineNotice, targetBadge } from "../parts/status.js";
 import { gameScreen } from "./game.js";
+import { notice } from "./notice.js";
 import { removalScreen } from "./removal.js";
 import { followSecret } from "./secret.js";
 import { watchShortcuts } from "./shortcuts.js";
@@ -24,27 +23,16 @@ const SCREENS = {
 
 function screen() {
   if (!page.view) return offlineNotice();
-  const { game, screen: name } = page.view;
-  return [
-    h(
-      "div.frame",
-      { inert: !page.online, "data-screen": name, "data-phase": game?.phase },
-      h("header.top", h("h1", game ? gameTitle(game.name) : "slaptarget"), targetBadge()),
-      warnings(),
-      refusal() ?? SCREENS[name](),
-    ),
-    currentSheet(),
-    offlineNotice(),
-  ];
+  return frame([title(), targetBadge()], refusal() ?? SCREENS[page.view.screen]());
 }
 
 function refusal() {
-  const notice = (picture, key) => h("main.hand", h("div.notice", icon(picture), h("h2", t(key))));
-  if (page.view.replay) return notice("play", "replay_no_controls");
-  return page.you.trusted ? null : notice("phone", "scan_first");
+  if (page.view.replay) return h("main.hand", notice("play", t("replay_no_controls")));
+  return page.you.trusted ? null : h("main.hand", notice("phone", t("scan_first")));
 }
 
-startPage("controller", screen, (_, isFirst) => {
+startPage("controller", screen, (before, isFirst) => {
+  followCalibration(before);
   followCountdown();
   followSecret(isFirst);
 });

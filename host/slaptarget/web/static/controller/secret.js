@@ -4,8 +4,8 @@ import { h } from "../core/dom.js";
 import { phrase, t } from "../core/language.js";
 import { tabMemory } from "../core/memory.js";
 import { page, send } from "../core/page.js";
-import { icon } from "../parts/icons.js";
 import { button, nameTag } from "../parts/widgets.js";
+import { notice } from "./notice.js";
 
 let readyKey = tabMemory.get("ready");
 let hadSecret = false;
@@ -30,16 +30,8 @@ export function followSecret(isFirst) {
 
 export function handOver(number) {
   const { holder } = page.view.secret;
-  return h(
-    "div.notice.fit",
-    { key: "hand over" },
-    h(
-      "div",
-      icon("phone"),
-      h("h2", phrase("pass_phone", { name: nameTag(holder, number) })),
-      h("p", t("no_peeking")),
-    ),
-  );
+  const title = phrase("pass_phone", { name: nameTag(holder, number) });
+  return notice("phone", title, t("no_peeking"));
 }
 
 export function readyButton() {

@@ -24,6 +24,9 @@ export function phrase(key, values = {}) {
 
 export const t = (key, values) => phrase(key, values).join("");
 
+/** French sets its punctuation off with spaces, at which a line must not break. */
+export const unbroken = (text) => text?.replace(/ (?=[!?:;»])|(?<=«) /g, "\u00a0");
+
 export const listOf = (names) =>
   new Intl.ListFormat(language === "en" ? "en-GB" : language).format(names);
 

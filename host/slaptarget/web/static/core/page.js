@@ -9,6 +9,7 @@ import { ignoreDoubleTaps, watchPresses } from "./taps.js";
 const ERROR_SHOWN_MS = 6000;
 
 export const page = {
+  role: null,
   view: null,
   you: null,
   online: false,
@@ -25,6 +26,7 @@ let errorTimer;
 
 /** `onView(before, isFirst)` runs after each message, with `page` up to date. */
 export function startPage(role, screen, onView) {
+  page.role = role;
   const root = document.getElementById("page");
   const whenReleased = watchPresses();
   let lastErrorId = 0;

@@ -1,12 +1,13 @@
 // Déclic!? on the display.
 
 import { h } from "../core/dom.js";
-import { duration, phrase, t } from "../core/language.js";
+import { duration, phrase, t, unbroken } from "../core/language.js";
 import { page } from "../core/page.js";
 import { icon } from "../parts/icons.js";
-import { namesOf, playerTag } from "../parts/standings.js";
+import { truthQuestion, whichSentence, whoReads } from "../parts/prompts.js";
+import { namesOf, player, playerTag } from "../parts/standings.js";
 import { timeline } from "../parts/timeline.js";
-import { answerTag, colour, count } from "../parts/widgets.js";
+import { answerTag, colour, count, nameTag } from "../parts/widgets.js";
 import { poster } from "./poster.js";
 
 export function declicStage(game) {
@@ -18,27 +19,27 @@ export function declicStage(game) {
     const who = game.host_reads ? null : whoReads(game);
     return poster("listen", icon("sound"), narration(game) ?? t("listen"), who);
   }
-  return poster(`reads ${game.reader}`, icon("book"), whoReads(game), whichSentence(game));
+  return poster(
+    `reads ${game.reader}`,
+    icon("book"),
+    whoReads(game),
+    whichSentence(game),
+    deal(game),
+  );
 }
 
 /** With no voice, the table reads the host's sentence from the screen. */
 function narration(game) {
   const { captions, speaker } = page.view;
   const isRead = game.host_reads && speaker === "nobody";
-  return isRead ? captions.find((caption) => caption.narration)?.text : null;
+  return isRead ? unbroken(captions.find((caption) => caption.narration)?.text) : null;
 }
 
-function whoReads(game) {
-  if (game.reader === null) return t("host_reads");
-  return phrase(game.host_reads ? "host_reads_for" : "reads", {
-    name: playerTag(game, game.reader),
-  });
-}
-
-function whichSentence(game) {
-  if (game.tiebreak.length > 0) return t("tiebreak", { names: namesOf(game, game.tiebreak) });
-  if (game.colour) return h("span.ink", { class: `is-${game.colour}` }, t(`read_${game.colour}`));
-  return game.sentence_number > 1 ? t("same_card", { number: game.sentence_number }) : null;
+/** Printed cards are dealt by hand, once it is known who starts. */
+function deal({ digital, players, reader, tiebreak }) {
+  if (digital || tiebreak.length > 0) return null;
+  const { name, pile } = players[reader];
+  return h("small", t("deal", { others: pile - 1, count: pile, name }));
 }
 
 /** While a verdict has the stage, the next reader is named in the prompt. */
@@ -60,8 +61,9 @@ function results(game) {
   const verdict = h(
     "div.pops",
     { key: `${reading.judged} ${reading.winner}` },
-    reading.sentence && h("p.sentence", reading.sentence),
-    reading.truth !== null && h("p.truth", answerTag(reading.truth)),
+    reading.sentence && h("p.sentence", unbroken(reading.sentence)),
+    reading.truth !== null &&
+      h("p.truth", phrase("answer_is", { answer: answerTag(reading.truth) })),
     headline(game),
     reading.payer !== null &&
       h("p.payer", phrase("pays", { name: playerTag(game, reading.payer) })),
@@ -69,33 +71,35 @@ function results(game) {
   return h(
     "section.stage.split",
     h("div.verdict.fit", verdict),
-    reading.hands.length > 0 &&
-      h(
-        "div.race",
-        timeline(game),
-        photo && h("img.photo", { key: photo, src: photo, alt: t("photo_finish") }),
-      ),
+    reading.hands.length > 0 && h("div.race", timeline(game), photo && photoFinish(photo)),
   );
 }
 
+const photoFinish = (src) =>
+  h("figure.photo", { key: src }, h("figcaption", t("photo_finish")), h("img", { src, alt: "" }));
+
 function headline(game) {
-  const { by_lot: byLot, hands, judged, lead_us: leadUs, needs, tied, winner } = game.reading;
-  if (!judged) return h("h2", t(needs === "each" ? "who_is_right" : "true_or_false"));
+  const { by_lot: byLot, hands, judged, lead_us: leadUs, tied, winner } = game.reading;
+  if (!judged) return h("h2", truthQuestion(game.reading));
   if (game.phase === "pick") return [h("h2", t("too_close")), h("p.lead", namesOf(game, tied))];
   if (winner === null) return h("h2", t(hands.length > 0 ? "nobody_right" : "nobody_slapped"));
   const how = leadUs ? t("wins_by", { lead: duration(leadUs) }) : t("wins_card");
-  return [h("h2", playerTag(game, winner)), h("p.lead", byLot ? t("wins_by_lot") : how)];
+  const { name, number } = player(game, winner);
+  return [
+    h("h2", nameTag([icon("crown"), name], number)),
+    h("p.lead", byLot ? t("wins_by_lot") : how),
+  ];
 }
 
 export function playerTiles(game) {
-  const tile = (player, seat) => {
-    const { name, points, pile, head_start_ms: headStartMs } = player;
+  const tile = (one, seat) => {
+    const { name, points, pile, head_start_ms: headStartMs } = one;
     const isReader = seat === game.reader;
-    const isDown = player.hand_down && !game.reading;
-    const state = isReader ? "is-reader" : isDown ? "is-down" : player.answering ? "" : "is-out";
+    const isDown = one.hand_down && !game.reading;
+    const state = isReader ? "is-reader" : isDown ? "is-down" : one.answering ? "" : "is-out";
     return h(
       "li.tile",
-      { key: seat, class: `${colour(player.target_seat)} ${state}` },
+      { key: seat, class: `${colour(one.target_seat)} ${state}` },
       h("span.tile-name.fit", h("bdi", name)),
       h(
         "span.tile-counts",

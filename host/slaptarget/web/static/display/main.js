@@ -1,20 +1,19 @@
 // The display: what the whole table sees. It is never sent a secret.
 
-import { followCountdown, remainingMs } from "../core/countdown.js";
+import { followCountdown } from "../core/countdown.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { mayCommand, page, redraw, startPage } from "../core/page.js";
-import { calibrationScreen } from "../lobby/calibration.js";
+import { calibrationScreen, followCalibration } from "../lobby/calibration.js";
 import { lobbyScreen } from "../lobby/lobby.js";
+import { frame, title } from "../parts/frame.js";
 import { icon } from "../parts/icons.js";
 import { openJoinSheet, qrCode } from "../parts/join.js";
-import { currentSheet } from "../parts/sheet.js";
-import { gameTitle } from "../parts/standings.js";
-import { offlineNotice, targetBadge, warnings } from "../parts/status.js";
+import { offlineNotice, targetBadge } from "../parts/status.js";
 import { button } from "../parts/widgets.js";
 import { gameScreen, removalScreen } from "./game.js";
 import { virtualPads, watchPadKeys } from "./pads.js";
-import { enableSounds, soundChanges, soundsAreOn, tick } from "./sounds.js";
+import { buzz, enableSounds, soundChanges, soundsAreOn, tick } from "./sounds.js";
 import { enableVoice, followCaptions } from "./voice.js";
 
 const SCREENS = {
@@ -26,32 +25,19 @@ const SCREENS = {
 
 function screen() {
   if (!page.view) return offlineNotice();
-  return [
-    h(
-      "div.frame",
-      { inert: !page.online, "data-screen": page.view.screen, "data-phase": page.view.game?.phase },
-      topBar(),
-      warnings(),
-      SCREENS[page.view.screen](),
-      virtualPads(),
-    ),
-    currentSheet(),
-    offlineNotice(),
-  ];
+  return frame(topBar(), SCREENS[page.view.screen](), virtualPads());
 }
 
 function topBar() {
-  const { game, lobby } = page.view;
-  return h(
-    "header.top",
+  return [
     h("img.logo", { src: "/static/icon.svg", alt: "" }),
-    h("h1", game ? gameTitle(game.name) : "slaptarget"),
+    title(),
     !soundsAreOn() &&
       button(t("sound_on"), allowSound, { class: "primary beckons", icon: "sound" }),
     !page.you.trusted && h("span.badge", icon("eye"), t("view_only")),
     targetBadge(),
-    mayCommand() && !lobby && joinButton(),
-  );
+    mayCommand() && !page.view.lobby && joinButton(),
+  ];
 }
 
 const joinButton = () =>
@@ -68,8 +54,9 @@ function allowSound() {
 }
 
 function onView(before, isFirst) {
-  if (!isFirst) soundChanges(before.game, page.view.game, remainingMs());
-  followCountdown(tick);
+  if (!isFirst) soundChanges(before.game, page.view.game);
+  followCountdown({ onSecond: tick, onTimeUp: buzz });
+  followCalibration(before);
   followCaptions(isFirst);
 }
 

@@ -63,12 +63,19 @@ async function learnLayout() {
   redraw();
 }
 
+/** Until the slapping closes, a pad that lit up alone would show the table a hand's answer. */
+function isLit(pads) {
+  const seat = pads[0] >> 1;
+  if (!["reading", "slapping"].includes(page.view.game?.phase)) return pads.every(isDown);
+  return isDown(2 * seat) || isDown(2 * seat + 1);
+}
+
 function padButton(pads, label, style, ...content) {
   const props = {
     type: "button",
     class: style,
     "aria-label": label,
-    "aria-pressed": pads.every(isDown),
+    "aria-pressed": isLit(pads),
     onpointerdown: (event) => event.button === 0 && press(event.pointerId, pads),
     oncontextmenu: (event) => event.preventDefault(),
     onkeydown: ({ code, repeat }) => code === "Space" && !repeat && press(code, pads),
@@ -77,7 +84,9 @@ function padButton(pads, label, style, ...content) {
 }
 
 function seatPads(seat) {
-  const isTimesUp = page.view.game?.name === "times_up";
+  const { game, lobby } = page.view;
+  const isTimesUp = (game?.name ?? lobby?.options.game) === "times_up";
+  const isAnySeat = game?.name === "times_up";
   const side = (pad, word) =>
     padButton(
       [pad],
@@ -89,13 +98,13 @@ function seatPads(seat) {
   const both = [2 * seat, 2 * seat + 1];
   return h(
     "div.seat-pads",
-    { key: seat, class: colour(isTimesUp ? null : seat) },
+    { key: seat, class: colour(isAnySeat ? null : seat) },
     side(both[0], isTimesUp ? "pass" : "false"),
     padButton(
       both,
       t("pad_both", { seat: seat + 1 }),
       "is-both",
-      isTimesUp ? [h("span", icon("hand"), icon("hand")), h("small", t("hold"))] : seat + 1,
+      isAnySeat ? [h("span", icon("hand"), icon("hand")), h("small", t("hold"))] : seat + 1,
     ),
     side(both[1], isTimesUp ? "found" : "true"),
   );

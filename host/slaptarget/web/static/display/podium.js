@@ -23,12 +23,13 @@ function steps(game) {
   const step = (rank, at) => {
     const level = sides.filter((side) => side.rank === rank);
     const seats = level.flatMap((side) => side.seats);
-    const number = level.length === 1 ? player(game, seats[0]).number : null;
+    const numbers = level.map((side) => player(game, side.seats[0]).number);
+    const stripes = numbers.map((number) => h("i", { class: colour(number) }));
     return h(
       "li.step",
-      { class: `step-${at + 1} ${colour(number)}` },
+      { class: `step-${at + 1} ${colour(level.length === 1 ? numbers[0] : null)}` },
       h("div.step-names.fit", h("span", fewNames(seats.map((seat) => player(game, seat).name)))),
-      h("div.step-block", at === 0 ? icon("crown") : rank),
+      h("div.step-block", stripes, h("b", at === 0 ? icon("crown") : rank)),
     );
   };
   return h("ol.steps", ranks.map(step));

@@ -2,8 +2,6 @@
 
 import { HURRY_S } from "../core/countdown.js";
 
-const OUT_OF_TIME_MS = 1000;
-
 let audio = null;
 
 export const soundsAreOn = () => audio !== null;
@@ -28,11 +26,10 @@ export function tick(secondsLeft) {
   else if (secondsLeft > 0) tone("triangle", 1100, 0.07, 0.4);
 }
 
-/** The buzzer waits for the daemon's word that the turn is over: its clock is the one that counts. */
-export function soundChanges(before, game, remainingMs) {
-  if (before?.phase !== "turn" || !game) return;
-  if (game.phase !== "turn") {
-    if (remainingMs < OUT_OF_TIME_MS) tone("sawtooth", 150, 0.9, 0.35);
-  } else if (game.found > before.found) tone("sine", 1320, 0.18, 0.3);
+export const buzz = () => tone("sawtooth", 150, 0.9, 0.35);
+
+export function soundChanges(before, game) {
+  if (before?.phase !== "turn" || game?.phase !== "turn") return;
+  if (game.found > before.found) tone("sine", 1320, 0.18, 0.3);
   else if (game.face_down > before.face_down) tone("sine", 260, 0.15, 0.3);
 }

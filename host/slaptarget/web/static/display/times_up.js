@@ -1,14 +1,16 @@
 // Time's Up! on the display.
 
-import { HURRY_S, secondsLeft, TURN_S } from "../core/countdown.js";
+import { HURRY_S, secondsLeft, TURN_S, timeIsUp } from "../core/countdown.js";
 import { h } from "../core/dom.js";
-import { phrase, t } from "../core/language.js";
+import { t } from "../core/language.js";
 import { page } from "../core/page.js";
 import { icon } from "../parts/icons.js";
-import { roundRule } from "../parts/prompts.js";
-import { namesOf, playerTag, scorePad } from "../parts/standings.js";
+import { roundRule, turnResult, whoGuesses } from "../parts/prompts.js";
+import { playerTag, scorePad } from "../parts/standings.js";
+import { poster } from "./poster.js";
 
 export function timesUpStage(game) {
+  if (timeIsUp()) return poster("time up", null, h("span.shout", t("time_up")), turnResult(game));
   const isTurn = game.phase === "turn";
   return h(
     "section.stage.split.times-up",
@@ -29,12 +31,10 @@ function speaker(game) {
       "h2",
       page.view.paused && game.phase !== "turn" ? t("paused") : playerTag(game, game.speaker),
     ),
-    h("p.guessers", phrase("guessers", { count: game.guessers.length, names: guessers(game) })),
+    h("p.guessers", whoGuesses(game)),
     h("p.rule", roundRule(game)),
   );
 }
-
-const guessers = (game) => h("b", namesOf(game, game.guessers));
 
 function clock() {
   const seconds = secondsLeft();
@@ -69,6 +69,6 @@ const readOut = ({ read_out: words }) =>
   words.length > 0 &&
   h(
     "ul.read-out",
-    { "aria-label": t("words_were") },
-    words.map((word) => h("li", word)),
+    h("li.read-out-title", t("words_were")),
+    words.map((word) => h("li.read-out-word", word)),
   );

@@ -2,7 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
-import { mayCommand, page, send } from "../core/page.js";
+import { mayCommand, page, send, showError } from "../core/page.js";
 import { disc } from "../parts/disc.js";
 import { padName } from "../parts/status.js";
 import { button, colour } from "../parts/widgets.js";
@@ -18,6 +18,15 @@ const ACTIONS = {
 };
 
 const shortName = (pad) => t(pad % 2 ? "meter_right" : "meter_left", { seat: (pad >> 1) + 1 });
+
+/** Call with each view. Losing the target ends a calibration, which must not pass for a success. */
+export function followCalibration(before) {
+  const { calibration, target } = page.view;
+  const wasUnsaved = ["asking", "review", "saving"].includes(before?.calibration?.phase);
+  if (wasUnsaved && !calibration && target.state !== "connected") {
+    showError({ code: "calibration_lost" });
+  }
+}
 
 export function calibrationScreen() {
   const { calibration, target } = page.view;
@@ -35,7 +44,7 @@ export function calibrationScreen() {
         "ul.meters",
         calibration.meters.map((one) => meter(one, calibration.full_scale)),
       ),
-      h("div.findings.fit", h("p", findings(calibration).join(" "))),
+      h("div.findings.fit", h("p", findings(calibration).join(" ") || null)),
     ),
     mayCommand() && h("footer.actions", actions(calibration)),
   );

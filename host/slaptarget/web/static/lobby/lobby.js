@@ -48,7 +48,7 @@ function startBar(lobby) {
   );
 }
 
-function advice({ problem, options, fewest_players: fewest, most_players: most }) {
+function advice({ problem, options, claiming, fewest_players: fewest, most_players: most }) {
   const { controllers, target } = page.view;
   if (problem?.code === "too_few_players") {
     return t("need_players", { count: fewest - options.players.length });
@@ -58,5 +58,5 @@ function advice({ problem, options, fewest_players: fewest, most_players: most }
   if (problem) return messageText(problem);
   if (options.digital && controllers === 0) return t("digital_needs_phone");
   if (options.game === "declic" && options.players.length === 2) return t("no_race");
-  return t("all_set");
+  return t(options.game === "declic" && claiming ? "seats_to_claim" : "all_set");
 }

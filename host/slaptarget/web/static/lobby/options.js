@@ -11,7 +11,7 @@ import { button, choice, toggle } from "../parts/widgets.js";
 
 const LANGUAGES = Object.entries({ en: "English", fr: "Français" });
 
-const set = (name) => (value) => send("options", { [name]: value });
+export const setOption = (name) => (value) => send("options", { [name]: value });
 
 export function optionsPanel({ options, own_deck: deck }) {
   const cards = [false, true].map((digital) => [digital, t(digital ? "digital" : "printed")]);
@@ -19,8 +19,8 @@ export function optionsPanel({ options, own_deck: deck }) {
     "section.panel.options",
     h("h2", t("the_game")),
     h("div.games", gameCard("declic", "hand", options), gameCard("times_up", "sand", options)),
-    choice(t("cards"), cards, options.digital, set("digital")),
-    choice(t("language"), LANGUAGES, options.language, set("language")),
+    choice(t("cards"), cards, options.digital, setOption("digital")),
+    choice(t("language"), LANGUAGES, options.language, setOption("language")),
     options.digital &&
       button(t("deck_named", { name: deck?.name ?? t("builtin") }), () => openSheet(deckSheet), {
         key: "deck",
@@ -36,7 +36,7 @@ export function optionsPanel({ options, own_deck: deck }) {
 }
 
 function gameCard(game, picture, options) {
-  const onclick = () => set("game")(game);
+  const onclick = () => setOption("game")(game);
   return h(
     "button.game-card",
     { type: "button", key: game, "aria-pressed": options.game === game, onclick },
@@ -52,12 +52,12 @@ function variantsSheet() {
   const removals = [0, 2, 4].map((count) => [count, t(`removal_${count}`)]);
   return sheet(
     t("variants"),
-    choice(t("deck_size"), sizes, options.deck_size, set("deck_size")),
+    choice(t("deck_size"), sizes, options.deck_size, setOption("deck_size")),
     options.digital && [
-      choice(t("word_colour"), colours, options.colour, set("colour")),
-      choice(t("removal"), removals, options.removal, set("removal")),
+      choice(t("word_colour"), colours, options.colour, setOption("colour")),
+      choice(t("removal"), removals, options.removal, setOption("removal")),
     ],
-    toggle(t("no_pass"), options.no_pass, set("no_pass")),
+    toggle(t("no_pass"), options.no_pass, setOption("no_pass")),
     button(t("done"), closeSheet, { class: "primary" }),
   );
 }

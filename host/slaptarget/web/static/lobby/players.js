@@ -6,6 +6,7 @@ import { page, send } from "../core/page.js";
 import { icon } from "../parts/icons.js";
 import { closeSheet, openSheet, sheet, thenClose } from "../parts/sheet.js";
 import { button, colour, menu, toggle } from "../parts/widgets.js";
+import { setOption } from "./options.js";
 
 const MOST_PLAYERS = 12;
 const MOST_TEAMS = 6;
@@ -24,7 +25,7 @@ export function playersPanel({ options, claiming }) {
   return h(
     "section.panel.players",
     h("h2", t("the_players")),
-    addForm(options.players.length === MOST_PLAYERS),
+    addForm(rows.length),
     rows.length === 0 && h("p.roster-hint", t("who_plays")),
     h("ul.roster", { class: rows.length > MOST_IN_A_COLUMN[options.game] && "is-crowded" }, rows),
     options.game === "times_up" && rows.length > 0 && timesUpOrder(options),
@@ -34,7 +35,10 @@ export function playersPanel({ options, claiming }) {
 const nameInput = (props) =>
   h("input", { name: "player", maxlength: NAME_LENGTH, autocomplete: "off", ...props });
 
-function addForm(isFull) {
+function addForm(players) {
+  const isFull = players === MOST_PLAYERS;
+  const keysArePads = page.role === "display" && page.view.target.virtual;
+  const placeholder = t(players > 0 && keysArePads ? "next_player" : "new_player");
   const onsubmit = (event) => {
     event.preventDefault();
     const input = event.target.elements.player;
@@ -46,7 +50,7 @@ function addForm(isFull) {
   return h(
     "form.add-player",
     { onsubmit },
-    nameInput({ "aria-label": t("new_player"), placeholder: t("new_player"), disabled: isFull }),
+    nameInput({ "aria-label": t("new_player"), placeholder, disabled: isFull }),
     button(t("add"), null, { key: "add", type: "submit", icon: "plus", disabled: isFull }),
   );
 }
@@ -84,13 +88,13 @@ function playerRow(player, at, options, claiming) {
 }
 
 function timesUpOrder(options) {
-  const set = (name) => (value) => send("options", { [name]: value });
   const speakers = [[null, t("draw_lots")], ...options.players.map(({ name }) => [name, name])];
   return h(
     "div.stack.order",
     h("p.note", t(hasTeams(options) ? "teams_explained" : "neighbours_explained")),
-    mayPlayNeighbours(options) && toggle(t("neighbours"), options.neighbours, set("neighbours")),
-    menu(t("first_speaker"), speakers, options.first, set("first")),
+    mayPlayNeighbours(options) &&
+      toggle(t("neighbours"), options.neighbours, setOption("neighbours")),
+    menu(t("first_speaker"), speakers, options.first, setOption("first")),
   );
 }
 

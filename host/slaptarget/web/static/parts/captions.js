@@ -1,12 +1,15 @@
 // What the voice says, in print. A long speech is shown a piece at a time, at a speaker's pace.
 
 import { h } from "../core/dom.js";
+import { unbroken } from "../core/language.js";
 import { page, redraw } from "../core/page.js";
 
 const PIECE_CHARACTERS = 140;
 const MS_A_CHARACTER = 65;
 
 let speech = "";
+let batch = null;
+let saidIn = null;
 let pieces = [];
 let timer;
 
@@ -36,10 +39,13 @@ function awaitNextPiece() {
   timer = setTimeout(turnPiece, pieces[0].length * MS_A_CHARACTER);
 }
 
+/** What was said goes when the game moves on, or the last verdict would pass for the next. */
 export function captions() {
-  if (speech !== currentSpeech()) {
-    speech = currentSpeech();
-    pieces = split(speech);
+  const { captions: said, game } = page.view;
+  const isNew = speech !== currentSpeech() || batch !== said[0]?.id;
+  if (isNew || saidIn !== game?.phase) {
+    [speech, batch, saidIn] = [currentSpeech(), said[0]?.id, game?.phase];
+    pieces = isNew ? split(unbroken(speech)) : [];
     awaitNextPiece();
   }
   return h("div.captions.fit", { "aria-live": "polite" }, h("p", pieces[0]));

@@ -3,7 +3,6 @@
 import { h } from "../core/dom.js";
 
 const PATHS = {
-  back: "M15 5l-7 7 7 7",
   bolt: "M13 2L5 14h6l-1 8 9-13h-6z",
   book: "M12 6C9 4 6 4 3 5v14c3-1 6-1 9 1 3-2 6-2 9-1V5c-3-1-6-1-9 1v14",
   cards: "M4 7h11v14H4zM9 7V3h11v14h-5",
@@ -15,7 +14,6 @@ const PATHS = {
   eye: "M2 12c5-9 15-9 20 0-5 9-15 9-20 0zM12 10a2 2 0 100 4 2 2 0 000-4",
   hand: "M8.4 13L7.4 4.5M12.2 12V2.5M16 12l1-8M19.3 14l1.7-6.5M8.4 12.5L19.3 13c0 5-2 8.5-6 8.5-3 0-4.5-2-5-4zM9 18.5L2.8 12.5",
   menu: "M4 6h16M4 12h16M4 18h16",
-  next: "M9 5l7 7-7 7",
   pause: "M8 5v14M16 5v14",
   phone: "M7 2h10v20H7zM12 18h0",
   play: "M7 4l13 8-13 8z",

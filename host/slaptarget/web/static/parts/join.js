@@ -19,7 +19,7 @@ export function qrCode() {
 export function joinPanel() {
   const { lan } = page.view;
   const { join_url: url } = page.you;
-  const isDisplay = document.documentElement.matches(".display");
+  const isDisplay = page.role === "display";
   return h(
     "div.join",
     url && qrCode(),

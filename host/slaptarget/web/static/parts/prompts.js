@@ -1,8 +1,10 @@
-// In a few words, what the table does next.
+// In a few words, whose turn it is and what the table does next.
 
-import { t } from "../core/language.js";
+import { timeIsUp } from "../core/countdown.js";
+import { h } from "../core/dom.js";
+import { phrase, t } from "../core/language.js";
 import { page } from "../core/page.js";
-import { player } from "./standings.js";
+import { namesOf, player, playerTag } from "./standings.js";
 
 const hasTarget = () => page.view.target.state === "connected";
 
@@ -14,8 +16,8 @@ export function needsPhone() {
 
 export function nextStep() {
   const { game, paused, rematch_armed: armed, replay } = page.view;
-  if (replay) return null;
-  if (paused) return t(paused === "table" ? "next_resume" : "next_plug_in");
+  if (replay || timeIsUp()) return null;
+  if (paused) return t(paused === "table" ? "next_resume" : `next_plug_in_${game.name}`);
   if (game.phase === "finished") return armed ? t("next_rematch") : null;
   return game.name === "declic" ? declicStep(game) : timesUpStep(game);
 }
@@ -27,7 +29,8 @@ function declicStep(game) {
     case "waiting":
       if (handsOff) return t("next_hands_off");
       if (game.host_reads) return t("next_listen");
-      return t(needsPhone() ? "next_need_phone" : "next_hold");
+      if (needsPhone()) return t("next_need_phone");
+      return t(game.digital && !page.you.secret ? "next_take_phone_and_hold" : "next_hold");
     case "reading":
       return t(game.host_reads ? "next_listen" : "next_lift", { name });
     case "slapping":
@@ -47,6 +50,32 @@ function timesUpStep(game) {
   }
   const go = t(hasTarget() ? "next_go" : "next_go_button");
   return game.digital ? `${t("next_take_phone")} ${go}` : go;
+}
+
+export function whoReads(game) {
+  if (game.reader === null) return t("host_reads");
+  return phrase(game.host_reads ? "host_reads_for" : "reads", {
+    name: playerTag(game, game.reader),
+  });
+}
+
+export function whichSentence(game) {
+  if (game.tiebreak.length > 0) return t("tiebreak", { names: namesOf(game, game.tiebreak) });
+  if (game.colour) return h("span.ink", { class: `is-${game.colour}` }, t(`read_${game.colour}`));
+  if (game.sentence_number > 1) return t("same_card", { number: game.sentence_number });
+  // Only the table can see the back of a printed card.
+  if (!game.reading) return t("any_sentence");
+  return game.reading.winner === game.reader ? t("colour_won") : null;
+}
+
+export const truthQuestion = ({ needs }) => t(needs === "each" ? "who_is_right" : "true_or_false");
+
+export const whoGuesses = (game) =>
+  t("guessers", { count: game.guessers.length, names: namesOf(game, game.guessers) });
+
+export function turnResult(game) {
+  const { found, speaker } = game.last_turn;
+  return phrase("turn_result", { count: found, name: playerTag(game, speaker) });
 }
 
 export const roundRule = (game) =>

@@ -68,7 +68,7 @@ export function scorePad(game) {
   );
 }
 
-export function reactionTable(game) {
+function reactionTable(game) {
   const time = (us) => (us === null ? "–" : duration(us));
   const rows = standings(game).map(({ seats, total }) => {
     const { best_reaction_us: best, mean_reaction_us: mean } = game.players[seats[0]];
@@ -77,15 +77,19 @@ export function reactionTable(game) {
   return table([t("best"), t("average"), t("points")], rows);
 }
 
-export function fastestHand(game) {
+function fastestHand(game) {
   const timed = game.players.filter(({ best_reaction_us: us }) => us !== null);
   if (timed.length === 0) return null;
   const bestUs = Math.min(...timed.map((one) => one.best_reaction_us));
-  const names = timed.filter((one) => one.best_reaction_us === bestUs).map(({ name }) => name);
+  // Times that read the same share the title: the target may well have called them a tie.
+  const time = duration(bestUs);
+  const names = timed
+    .filter((one) => duration(one.best_reaction_us) === time)
+    .map(({ name }) => name);
   return h(
     "p.fastest",
     icon("bolt"),
-    h("span", t("fastest_hand", { names: fewNames(names), time: duration(bestUs) })),
+    h("span", t("fastest_hand", { names: fewNames(names), time })),
   );
 }
 

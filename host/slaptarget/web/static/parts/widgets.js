@@ -68,7 +68,7 @@ export const answerTag = (answer, label = t(`${answer}`)) =>
 export const mark = (isRight) =>
   h(
     "span.mark",
-    { class: `is-${isRight}`, role: "img", "aria-label": t(isRight ? "right" : "wrong") },
+    { class: isRight && "is-right", role: "img", "aria-label": t(isRight ? "right" : "wrong") },
     icon(isRight ? "check" : "cross"),
   );
 

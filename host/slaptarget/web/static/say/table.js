@@ -50,7 +50,7 @@ function endSheet() {
     h(
       "div.pair",
       button(t("keep_playing"), closeSheet),
-      button(t("end"), end, { class: "is-false", shortcut: "c" }),
+      button(t("end"), end, { class: "danger", shortcut: "c" }),
     ),
   );
 }
@@ -60,9 +60,11 @@ export const virtualTargetButton = () =>
 
 export function pauseDecisions() {
   const { game, target } = page.view;
-  if (game.name === "declic" && target.state !== "connected") return virtualTargetButton();
   const options = { class: "big primary", icon: "play", shortcut: "p" };
-  return button(t("resume"), () => decide("resume"), options);
+  const resume = button(t("resume"), () => decide("resume"), options);
+  if (target.state === "connected") return resume;
+  if (game.name === "declic") return virtualTargetButton();
+  return [target.state === "lost" && virtualTargetButton(), resume];
 }
 
 export const podiumDecisions = () => [

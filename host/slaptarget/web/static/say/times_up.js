@@ -1,12 +1,19 @@
 // The table's say in Time's Up!: the turn's buttons, and a corrected count.
 
+import { timeIsUp } from "../core/countdown.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { decide } from "../core/page.js";
 import { button, iconButton } from "../parts/widgets.js";
 
+/** It waits out the buzzer, so that a late "Found" cannot start the next turn. */
 export const goButton = () =>
-  button(t("go"), () => decide("go"), { class: "big primary", icon: "sand", shortcut: "g" });
+  button(t("go"), () => decide("go"), {
+    class: "big primary",
+    icon: "sand",
+    shortcut: "g",
+    disabled: timeIsUp(),
+  });
 
 export function turnButtons(game) {
   const move = (type, options) => button(t(type), () => decide(type), options);

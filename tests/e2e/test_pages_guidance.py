@@ -1,0 +1,101 @@
+"""The pages say what to do next, and nothing that a child would misread."""
+
+import pytest
+from playwright.sync_api import expect
+
+from slaptarget.rules import events
+from slaptarget.views.lobby import TargetView
+from tests.e2e.pages_scenes import SHORT_NAMES, calibrating, declic, lobby, times_up
+from tests.e2e.pages_support import LAPTOP, PHONE, fed_screen, screen_opener
+
+LOST = TargetView("lost")
+
+
+# These tests only feed a page and look at it, so they share two: opening one is the slow part.
+@pytest.fixture(scope="module")
+def shared_screens(chromium):
+    yield from screen_opener(chromium)
+
+
+@pytest.fixture(scope="module")
+def display(shared_screens, site):
+    return fed_screen(shared_screens, site, LAPTOP)
+
+
+@pytest.fixture(scope="module")
+def phone(shared_screens, site):
+    return fed_screen(shared_screens, f"{site}/controller", PHONE)
+
+
+def test_true_and_false_do_not_wear_the_colours_of_right_and_wrong(display):
+    table = declic(SHORT_NAMES).race([300_000, 50_000], wrong=[1])
+    display.feed(table.play(events.Truth, answer=False).show())
+
+    def colours(selector):
+        script = "(all) => all.map((one) => getComputedStyle(one).backgroundColor)"
+        return set(display.page.locator(selector).evaluate_all(script))
+
+    answers, marks = colours(".answer, .pad:not(.is-both)"), colours(".mark")
+    assert len(answers) == len(marks) == 2
+    assert not answers & marks
+
+
+def test_a_reader_is_told_which_card_and_which_sentence(display):
+    table = declic(SHORT_NAMES)
+    display.feed(table.show())
+    display.shows(".stage", "Deal 5 cards each, face down, and 6 to Ana.")
+    display.feed(table.race([300_000]).play(events.Truth, answer=True).show())
+    display.shows(".prompt", "Ben reads the colour of the card won")
+    display.feed(table.play(events.Read).play(events.Void).show())
+    expect(display.page.locator("main")).not_to_contain_text("Deal")
+    display.feed(declic(SHORT_NAMES, answer=True).show())
+    display.shows(".prompt", "Take the phone")
+    expect(display.page.locator("main")).not_to_contain_text("Deal")
+
+
+def test_the_lobby_asks_for_seats_and_names_the_pads_for_its_game(display):
+    display.feed(lobby(SHORT_NAMES))
+    display.shows(".start", "Slap your seats")
+    display.feed(lobby(SHORT_NAMES, game="times_up"))
+    display.shows(".start", "All set!")
+    display.shows(".seat-pads", "QPass1WFound")
+
+
+def test_tied_hands_share_the_title_of_fastest(display):
+    table = declic(SHORT_NAMES).race([300_000, 60, 5000]).play(events.Truth, answer=True)
+    display.feed(table.play(events.Pick, seat=2).play(events.End).show())
+    display.shows(".fastest", "Ben and Chloé, 300 ms")
+
+
+def test_a_lost_target_is_explained_and_can_be_replaced(phone):
+    phone.feed(calibrating("saving"))
+    phone.feed(lobby(SHORT_NAMES, target=LOST))
+    phone.shows(".toast", "before it confirmed the calibration")
+    phone.feed(times_up(SHORT_NAMES).play(events.Pause, target_lost=True).show(target=LOST))
+    expect(phone.page.locator(".hand > .button span")).to_have_text(
+        ["Use the virtual target", "Play on"]
+    )
+
+
+def test_french_punctuation_stays_with_its_word(phone):
+    phone.feed(declic(SHORT_NAMES, "fr", True, "Tu dis « oui » ?").show(ready=True))
+    assert phone.page.locator(".secret .fit").text_content() == "Tu dis «\xa0oui\xa0»\xa0?"
+
+
+def test_a_verdict_is_not_captioned_under_the_next_reading(display):
+    table = declic(SHORT_NAMES).race([300_000]).play(events.Truth, answer=True)
+    display.feed(table.show())
+    display.shows(".captions", "True!")
+    display.feed(table.play(events.Read).show())
+    expect(display.page.locator(".captions")).to_have_text("")
+
+
+def test_a_lit_pad_does_not_give_an_answer_away(display):
+    lit = display.page.locator(".pad[aria-pressed=true]")
+    table = declic(SHORT_NAMES)
+    display.feed(table.show())
+    display.page.keyboard.down("r")
+    expect(lit).to_have_text(["RTRUE"])
+    display.feed(table.play(events.Read).play(events.Open).show())
+    expect(lit).to_have_text(["EFALSE", "2", "RTRUE"])
+    display.page.keyboard.up("r")
