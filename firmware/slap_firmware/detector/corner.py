@@ -28,6 +28,7 @@ _PLATEAU_FROM_US = const(1250)  # after the steepest scan, by when a palm has fo
 _PLATEAU_TO_US = const(4200)
 _BLIND_US = const(3500)  # between two scans further apart, a whole approach can hide
 _GAP_US = const(100_000)  # and across this, earlier scans say nothing of the hand
+_HIDDEN_LANDING_US = const(16_000)  # a longer interval can hide a hand until it bounces
 _EARLY_US = const(4000)  # a large, slow hand may pass the threshold this long before it lands
 _SLOWEST_FINISH_US = const(3600)  # from 60% to 80%: slower than this is no slap
 
@@ -38,9 +39,16 @@ _CROSSINGS = const(4)
 # A hand's size is its plateau in 1/16 of the threshold. Its foot is in 1/64 of its plateau.
 _LEAST_SIZE = const(14)
 _SURE_SIZE = const(20)
+_SMALL_SIZE = const(32)
 _SLAP_FOOT = const(21)
 _SLOWEST_FOOT = const(30)  # any higher, and the hand was laid down
 _DOUBT_US = const(800)  # for each step of size or foot on the doubtful side
+
+# Creep is the foot with no allowance for crosstalk, plus steps for a slow finish and a small size.
+_QUICK_FINISH_US = const(800)  # from 60% to 80%: the foot of so quick a hand is not its own
+_SLAP_CREEP = const(28)
+_MOST_CREEP = const(34)
+_CREEP_DOUBT_US = const(2000)  # for each step between the two
 
 _FINGERS_WIDTH_US = const(384)  # this much wider than braking explains, it is surely fingers
 _QUICK_APPROACH_US = const(1100)
@@ -71,19 +79,22 @@ class Corner:
         threshold = self._resting.thresholds[pad]
         interval_us = self._history.interval_us(steepest)
         if interval_us > _BLIND_US or steepest == newest:
-            return self._bracket(row, steepest, baseline + crosstalk, interval_us)
+            return self._bracket(pad, steepest, crosstalk, interval_us)
         plateau = self._measure_plateau(row, steepest, newest, baseline)
         size = plateau // threshold
         if size < _LEAST_SIZE:
             return False
 
         # Hum and noise put false corners on a slow hand, but it was already there a moment ago.
-        foot = self._measure_foot(row, steepest, interval_us) - baseline - crosstalk
-        slowness = (max(foot, 0) << 10) // plateau - _SLAP_FOOT
+        foot = self._measure_foot(row, steepest, interval_us) - baseline
+        slowness = (max(foot - crosstalk, 0) << 10) // plateau - _SLAP_FOOT
         if slowness > _SLOWEST_FOOT - _SLAP_FOOT:
             return False
         interval_us = self._find_crossings(row, steepest, baseline, plateau)
         if not interval_us:
+            return False
+        creep = self._creep((foot << 10) // plateau, size)
+        if creep > _MOST_CREEP:
             return False
 
         noise_share = (min(self._resting.noises[pad], plateau) << 8) // (plateau >> 2)
@@ -91,19 +102,42 @@ class Corner:
         since_us = self._extrapolate(interval_us, noise_share, size, clipped)
         self.contact_us = ticks.add(self._times_us[steepest], since_us - _LOOK_BACK_US)
         faintness = min(_SURE_SIZE - size, slowness + (_SLAP_FOOT >> 1))  # unless it came from afar
-        self.uncertainty_us += max(slowness, faintness, 0) * _DOUBT_US
+        doubt_us = max(slowness, faintness, 0) * _DOUBT_US
+        self.uncertainty_us += max(doubt_us, (creep - _SLAP_CREEP) * _CREEP_DOUBT_US)
         return True
 
-    def _bracket(self, row: int, slot: int, baseline: int, interval_us: int) -> bool:
+    def _creep(self, foot: int, size: int) -> int:
+        """How much the corner looks like hum or noise on a hand that is still on its way."""
+        finish_us = self._crossings_us[2] - self._crossings_us[1]
+        if finish_us < _QUICK_FINISH_US:
+            return 0
+        return foot + (finish_us >> 9) + (max(0, _SMALL_SIZE - size) >> 2)
+
+    def _bracket(self, pad: int, slot: int, crosstalk: int, interval_us: int) -> bool:
         """With no curve to go by, the hand landed between two scans, or just after the second."""
-        level = self._counts[row + slot] - baseline
-        foot = self._counts[row + ((slot - 2 - _FOOT_TO_US // interval_us) & _SLOT_MASK)] - baseline
-        if foot * 4 > level and interval_us < _GAP_US:
-            return False
-        half_us = (min(interval_us, _TICKS_MASK >> 2) + _EARLY_US) >> 1
+        row = pad * _SLOTS
+        baseline = self._resting.baselines[pad]
+        span_us = min(interval_us, _TICKS_MASK >> 2)
+        if interval_us < _GAP_US:
+            level = self._counts[row + slot] - baseline
+            foot = self._counts[row + ((slot - 2 - _FOOT_TO_US // interval_us) & _SLOT_MASK)]
+            if (foot - baseline - crosstalk) * 4 > level - crosstalk:
+                return False
+            if interval_us > _HIDDEN_LANDING_US and self._may_have_bounced(pad, slot):
+                span_us += interval_us
+        half_us = (span_us + _EARLY_US) >> 1
         self.contact_us = ticks.add(self._times_us[slot], min(0, _EARLY_US - half_us))
         self.uncertainty_us = half_us
         return True
+
+    def _may_have_bounced(self, pad: int, slot: int) -> bool:
+        """Two raised scans before `slot` may be an approach, then the bounce after a landing."""
+        row = pad * _SLOTS
+        baseline = self._resting.baselines[pad]
+        threshold = self._resting.thresholds[pad]
+        bounce = self._counts[row + ((slot - 1) & _SLOT_MASK)] - baseline
+        approach = self._counts[row + ((slot - 2) & _SLOT_MASK)] - baseline
+        return bounce * 4 > threshold and approach * 8 > threshold
 
     @micropython.viper
     def _measure_foot(self, row: int, steepest: int, interval_us: int) -> int:

@@ -24,6 +24,7 @@ _TICKS_MASK = const(0x3FFFFFFF)
 _GROWTH_US = const(1500)  # the span over which steepness is measured
 _LOOK_AHEAD_US = const(4000)  # from the steepest scan until the curve has shown its plateau
 _FAINT_LOOK_AHEAD_US = const(9500)  # a faint corner may be crosstalk on a hand yet to land
+_LOW_LOOK_AHEAD_US = const(6500)  # a low one may be noise on an approach; this fits in the delay
 _STALE_US = const(12_000)  # a steep rise that has not reached the threshold by now never will
 _COARSE_PERIOD_US = const(3500)  # slower scans show no curve
 _SPARSE_PERIOD_US = const(12_000)  # and at these, a slap may show in a single scan
@@ -216,8 +217,9 @@ class Hands:
                 words[at + _STEEPEST_SLOT] = slot
                 words[at + _STEEPEST_US] = now_us
                 words[at + _WAIT_US] = look_ahead_us
-                if steepest * 2 <= threshold and level * 4 < threshold * 5:
-                    words[at + _WAIT_US] = _FAINT_LOOK_AHEAD_US
+                if steepest * 2 <= threshold and level < threshold * 2:
+                    faint = level * 4 < threshold * 5
+                    words[at + _WAIT_US] = _FAINT_LOOK_AHEAD_US if faint else _LOW_LOOK_AHEAD_US
                 waited_us = 0
             if level > words[at + _TO_BEAT]:
                 words[at + _TO_BEAT] = level + (level * 3 >> 4) + 1
@@ -269,7 +271,8 @@ class Hands:
         if steepest and corner.fit(pad, words[at + _STEEPEST_SLOT], slot, crosstalk):
             added = self._events.add(1, pad, corner.contact_us, corner.uncertainty_us)
         elif self._has_come_to_rest(pad, now_us):
-            added = self._events.add(1, pad, words[at + _ROSE_US], _GENTLE_UNCERTAINTY_US)
+            uncertainty_us = _GENTLE_UNCERTAINTY_US + self._period_us
+            added = self._events.add(1, pad, words[at + _ROSE_US], uncertainty_us)
         else:
             return steepest > 0
         if added:

@@ -49,6 +49,31 @@ def test_a_gentle_hand_is_one_hit_with_a_wide_uncertainty(room, seed):
     assert_covers(hit, 900_000)
 
 
+@pytest.mark.parametrize(("scan_us", "seed"), [(250, 30), (250, 198), (1000, 99), (1000, 130)])
+def test_noise_on_the_approach_of_a_large_slow_slap_is_not_its_landing(scan_us, seed):
+    """With each of these seeds, noise and hum put a corner 7 ms or more before the contact."""
+    rig = Rig(replace(NOISY, scan_us=scan_us), seed, pad_count=1)
+    rig.slap(0, 340_000, replace(LARGEST, speed_m_s=1))
+    (hit,) = rig.run(440_000).hits
+    assert_covers(hit, 340_000)
+
+
+@pytest.mark.parametrize(("room", "most_early"), [(CALM, 0), (NOISY, 3)], ids=["calm", "noisy"])
+def test_hands_too_slow_for_a_slap_are_seldom_earlier_than_they_claim(room, most_early):
+    rig, random = Rig(room, pad_count=8), Random(1)
+    contacts_us = {}
+    for reading in range(6):
+        for pad in range(8):
+            contact_us = 600_000 + 500_000 * reading + random.randrange(60_000)
+            hand = replace(Hand.draw(random), speed_m_s=random.uniform(0.15, 0.7), bounce_us=0)
+            rig.slap(pad, contact_us, hand, hold_us=150_000)
+            contacts_us.setdefault(pad, []).append(contact_us)
+    hits = rig.run(3_400_000).hits
+    assert len(hits) == 48
+    early_us = [contacts_us[hit.pad].pop(0) - hit.t_us - hit.uncertainty_us for hit in hits]
+    assert sum(us > 1000 for us in early_us) <= most_early
+
+
 def test_a_hand_held_for_a_minute_does_not_become_the_baseline():
     rig = Rig(NOISY, pad_count=2)
     rig.slap(0, 500_000, SMALLEST, hold_us=60_000_000)
@@ -172,12 +197,29 @@ def test_late_scans_do_not_shift_a_contact():
         assert_covers(hit, 400_000 + 1100 * hit.pad)
 
 
-def test_a_31_ms_scan_calls_hands_that_are_two_scans_apart():
-    rig = Rig(ROOMS["stock"])
+@pytest.mark.parametrize(("crosstalk_share", "gap_us"), [(0, 75_000), (0.04, 106_000)])
+def test_a_31_ms_scan_calls_hands_that_are_two_or_three_scans_apart(crosstalk_share, gap_us):
+    """The first hand's crosstalk can pass for a bounce of the second, which costs a scan."""
+    rig = Rig(replace(ROOMS["stock"], crosstalk_share=crosstalk_share))
     rig.slap(0, 500_000)
-    rig.slap(1, 575_000)
+    rig.slap(1, 500_000 + gap_us)
     first, second = rig.run(900_000).hits
     assert second.t_us - first.t_us > first.uncertainty_us + second.uncertainty_us > 31_000
+
+
+@pytest.mark.parametrize(
+    ("levels", "contact_us", "widest_us"),
+    [((5, 9, 46), 625_000, 34_000), ((1, 9, 46), 660_000, 18_000)],
+    ids=["bounce", "approach"],
+)
+def test_a_31_ms_scan_allows_for_a_bounce_only_where_one_fits(levels, contact_us, widest_us):
+    rig = Rig(pad_count=1)
+    for scan, level in enumerate([0] * 20 + [*levels] + [46] * 6):
+        rig.now_us = 31_000 * scan
+        rig.feed(array("H", [60 + level]))
+    (hit,) = rig.hits
+    assert hit.uncertainty_us <= widest_us
+    assert_covers(hit, contact_us)
 
 
 @pytest.mark.parametrize("wrap_us", [100_000, 398_000, 402_000, 406_000, 490_000])
