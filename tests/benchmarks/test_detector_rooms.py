@@ -64,7 +64,7 @@ def cells(figures):
     ]
 
 
-@pytest.mark.parametrize("name", [*TARGETS, "mixed", "harsh"])
+@pytest.mark.parametrize("name", [*TARGETS, "mixed", "harsh", "touch"])
 def test_a_room(name, capsys):
     room = ROOMS[name]
     scores = {}

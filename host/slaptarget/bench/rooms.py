@@ -35,12 +35,17 @@ class Session:
     seed: int
     readings: int = 20
     pad_count: int = 16
+    """Cut to as many as the room's scanner takes."""
+
+    @property
+    def _pads(self) -> int:
+        return min(self.pad_count, self.room.most_pads)
 
     def contacts(self) -> list[Contact]:
         return [contact for contact, hand, _ in self._plan() if not hand.hover_mm]
 
     def scans(self) -> Iterator[Scan]:
-        pads = PadSimulator(self.pad_count, self.seed, self.room)
+        pads = PadSimulator(self._pads, self.seed, self.room)
         random = Random(f"scans {self.seed}")
         waiting = self._plan()[::-1]
         t_us = 0
@@ -49,7 +54,7 @@ class Session:
                 contact, hand, lift_us = waiting.pop()
                 pads.press(contact.pad, contact.t_us, hand)
                 pads.lift(contact.pad, lift_us)
-            counts = array("H", [0] * self.pad_count)
+            counts = array("H", [0] * self._pads)
             pads.counts(t_us, counts)
             yield Scan(t_us, counts)
             t_us += self.room.scan_us + random.randint(-_JITTER_US, _JITTER_US)
@@ -69,7 +74,7 @@ class Session:
         plan = []
         for reading in range(self.readings):
             start_us = _FIRST_READING_US + reading * _READING_US + random.randrange(20_000)
-            pads = random.sample(range(self.pad_count), min(_HANDS + 1, self.pad_count))
+            pads = random.sample(range(self._pads), min(_HANDS + 1, self._pads))
             for place, pad in enumerate(pads):
                 hand = Hand.draw(random, random.choice(self.room.landings))
                 if place > 0 and place == len(pads) - 1:

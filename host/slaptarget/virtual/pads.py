@@ -29,6 +29,8 @@ _AFTER_GENTLE_CONTACT_US = 60_000
 _AFTER_LIFT_US = 45_000  # long enough for the detector to rule out a bounce
 _IN_RANGE_US = 150_000  # further from its contact or lift, a hand adds under a count or two
 _NOISE_TABLE = 8192
+_TOUCH_COUNT_AT_READING_1 = 2428  # the firmware's figure for its 0.8 ms window
+_TOUCH_WINDOW_US = (-267, 0, 267)  # the middle of each third of it
 
 
 @dataclass(slots=True)
@@ -69,6 +71,7 @@ class PadSimulator:
         self._drifted_us = -math.inf
         self._first_us: int | None = None
         self._frozen_counts: dict[int, int] = {}
+        self._odd_scan = 0
 
     def press(self, pad: int, contact_us: int, hand: Hand | None = None) -> None:
         """A hand lands at `contact_us`, and stays until it is lifted."""
@@ -105,9 +108,13 @@ class PadSimulator:
             baseline + idle_hum * hum + noise[int(random() * _NOISE_TABLE)]
             for baseline, idle_hum in zip(self._baselines, self._idle_hums, strict=True)
         ]
-        self._add_hands(t_us, 1 + room.hum_share * hum, levels)
+        window_us = _TOUCH_WINDOW_US if room.scanner == "touch" else (0,)
+        for offset_us in window_us:
+            self._add_hands(t_us + offset_us, (1 + room.hum_share * hum) / len(window_us), levels)
         if random() < room.spike_share * len(levels):
             levels[int(random() * len(levels))] += math.copysign(_SPIKE_COUNTS, random() - 0.5)
+        if room.scanner == "touch":
+            self._count_cycles(levels)
         for pad, level in enumerate(levels):
             out[pad] = CEILING if level > CEILING else int(level + 0.5) if level > 0 else 0
         if self.faults or self._frozen_counts:
@@ -124,14 +131,21 @@ class PadSimulator:
         ]
         self._touches = [touch for touch in self._touches if t_us < touch.lift_us + _IN_RANGE_US]
 
-    def _add_hands(self, t_us: int, hum_factor: float, levels: list[float]) -> None:
+    def _add_hands(self, t_us: int, factor: float, levels: list[float]) -> None:
         for touch in self._touches:
             if t_us < touch.in_range_us:
                 continue
-            counts = hum_factor * touch.hand.counts(t_us - touch.contact_us, t_us - touch.lift_us)
+            counts = factor * touch.hand.counts(t_us - touch.contact_us, t_us - touch.lift_us)
             levels[touch.pad] += counts * self.gains[touch.pad]
             for neighbour in self._neighbours[touch.pad]:
                 levels[neighbour] += counts * self._room.crosstalk_share * self.gains[neighbour]
+
+    def _count_cycles(self, levels: list[float]) -> None:
+        """As the touch scanner does. The counter's phase rounds each reading up or down."""
+        self._odd_scan ^= 1
+        for pad, level in enumerate(levels):
+            reading = int(_TOUCH_COUNT_AT_READING_1 / max(level, 1) + self._random.random())
+            levels[pad] = _TOUCH_COUNT_AT_READING_1 // max(reading, 1) + self._odd_scan
 
     def _break(self, out: "array[int]") -> None:
         self._frozen_counts = {

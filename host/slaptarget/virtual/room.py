@@ -23,6 +23,12 @@ class Room:
     """How far a baseline wanders either way, over some minutes."""
     spike_share: float = 5e-5
     """Of all samples, those that are 25 counts off."""
+    scanner: Literal["charge", "touch"] = "charge"
+    """`touch` counts whole cycles in a window, so its counts are coarse."""
+
+    @property
+    def most_pads(self) -> int:
+        return 8 if self.scanner == "touch" else 16
 
 
 CALM = Room()
@@ -36,5 +42,6 @@ ROOMS = {
     "soft": replace(CALM, landings=("soft",)),
     "mixed": replace(CALM, landings=("flat", "fingers_first", "soft")),
     "harsh": replace(NOISY, noise_counts=1.5, hum_share=0.3, hum_hz=50.0, crosstalk_share=0.08),
+    "touch": replace(CALM, scan_us=900, scanner="touch"),
     "stock": replace(CALM, scan_us=31_000),
 }

@@ -32,8 +32,9 @@ def test_each_room_meets_its_targets(name):
         (replace(NOISY, scan_us=600, idle_counts=(200, 250)), 8, TARGETS["slow"]),
         (ROOMS["harsh"], 16, Target(0.01, 900, 0.02, 0.85, 400)),
         (ROOMS["mixed"], 8, Target(0, None, 0.015, 0.75, 500)),
+        (ROOMS["touch"], 8, Target(0, 1300, 0.01, 0.85, 400)),
     ],
-    ids=["100 us", "500 us ring", "2 ms", "long wires", "harsh", "mixed landings"],
+    ids=["100 us", "500 us ring", "2 ms", "long wires", "harsh", "mixed landings", "touch"],
 )
 def test_one_configuration_serves_other_rooms(room, pad_count, target):
     figures = figures_of(Session(room, seed=2, readings=10, pad_count=pad_count))

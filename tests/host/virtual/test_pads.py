@@ -80,3 +80,12 @@ def test_full_rate_is_asked_for_at_start_up_and_round_each_landing_and_lift():
     assert pads.next_busy_us(1_100_000) is None
     pads.lift(0, 2_000_000)
     assert pads.next_busy_us(1_100_000) == pytest.approx(2_000_000, abs=5000)
+
+
+def test_touch_counts_are_the_reciprocals_of_whole_readings():
+    room = replace(CALM, scanner="touch", idle_counts=(150, 150), drift_counts=0, spike_share=0)
+    pads, counts, seen = PadSimulator(1, 1, room), array("H", [0]), set()
+    for scan in range(1, 1000):
+        pads.counts(900 * scan, counts)
+        seen.add(counts[0] - scan % 2)
+    assert {2428 // 16, 2428 // 17} <= seen <= {2428 // 15, 2428 // 16, 2428 // 17}
