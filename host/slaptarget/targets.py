@@ -33,6 +33,7 @@ class Targets:
             return False
         self.virtual.close()
         self.virtual = None
+        self.keep(None)
         return True
 
     def send(self, frames: bytes) -> None:

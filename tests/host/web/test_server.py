@@ -199,6 +199,7 @@ async def test_a_virtual_target_that_dies_can_be_started_again(daemon):
         child.kill()
         await page.until(lambda: page.view["target"]["state"] == "lost")
         await page.until(lambda: not page.view["target"]["virtual"])
+        await page.until(lambda: page.view["target"]["problem"] is None)
         await page.send("virtual")
         await page.connected()
         assert page.view["target"]["virtual"]
