@@ -35,9 +35,6 @@ class Audience:
     def voice(self) -> Client | None:
         return self._voices[0] if self._voices else None
 
-    def __bool__(self) -> bool:
-        return bool(self._clients)
-
     def join(self, client: Client) -> None:
         self._clients.append(client)
 

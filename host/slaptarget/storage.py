@@ -1,15 +1,14 @@
 """The data folder: a journal for each game, the last lobby and the cards played lately."""
 
 import time
-from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 import filelock
-import msgspec
 import platformdirs
 
+from slaptarget import keepsake
 from slaptarget.decks import RecentCards
 from slaptarget.errors import BadInput, UserError
 from slaptarget.journal import Journal, prepare_to_append
@@ -49,17 +48,10 @@ class Storage:
         self._lock.release()
 
     def load_lobby(self) -> Lobby | None:
-        try:
-            return msgspec.json.decode(self._lobby.read_bytes(), type=Lobby)
-        except (OSError, ValueError, RecursionError, msgspec.DecodeError):
-            return None
+        return keepsake.load(self._lobby, Lobby)
 
     def save_lobby(self, lobby: Lobby) -> None:
-        """A convenience: on a full disk, the journal is what warns."""
-        draft = self._lobby.with_suffix(".new")
-        with suppress(OSError):
-            draft.write_bytes(msgspec.json.encode(lobby))
-            draft.replace(self._lobby)
+        keepsake.save(self._lobby, lobby)
 
     def new_journal(self, game: str) -> Journal:
         stamp = time.strftime("%Y-%m-%d_%H%M%S")

@@ -6,7 +6,7 @@ from slap_protocol import codes
 from slap_protocol.reports import Fault, Hello, Lost
 from slaptarget.link.errors import NoTarget
 from slaptarget.link.keeper import Connected, Disconnected, LinkNews
-from slaptarget.text import pad_name
+from slaptarget.text import code_name, pad_name
 from slaptarget.views.public import PublicView
 
 _NOTICES = {
@@ -54,7 +54,7 @@ class TerminalLog:
         self._standing = standing
 
     def _note_hello(self, hello: Hello) -> None:
-        scanner = dict(enumerate(codes.SCANNER_NAMES)).get(hello.scanner, "unknown")
+        scanner = code_name(codes.SCANNER_NAMES, hello.scanner)
         self._tell(
             f"Target on {self._port}: {hello.pad_count} pads, {scanner} scanner, "
             f"a scan every {hello.scan_period_us} µs."

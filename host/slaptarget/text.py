@@ -14,3 +14,8 @@ def printable(text: str) -> str:
 def pad_name(pad: int) -> str:
     """A pad as people know it: seats are counted from 1 on the disc and on screen."""
     return f"seat {pad // 2 + 1}'s {'right' if pad % 2 else 'left'} pad"
+
+
+def code_name(names: tuple[str, ...], code: int) -> str:
+    """From one of the `codes.*_NAMES`. A later firmware may know more codes."""
+    return names[code] if code < len(names) else "unknown"

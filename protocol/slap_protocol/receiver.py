@@ -48,11 +48,6 @@ class Receiver:
         self._owes_probe = False
         self._owes_acknowledgement = False
 
-    @property
-    def rejected(self) -> int:
-        """Damaged frames, and stretches of text between frames."""
-        return self._splitter.rejected
-
     def feed(self, data: bytes) -> list[Report]:
         reports: list[Report] = []
         for payload in self._splitter.feed(data):

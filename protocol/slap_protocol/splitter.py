@@ -25,7 +25,6 @@ def _unescape(stuffed: bytes) -> bytes:
 
 class FrameSplitter:
     def __init__(self) -> None:
-        self.rejected = 0  # damaged frames, and stretches of text between frames
         self._unfinished = b""
 
     def feed(self, data: bytes) -> list[bytes]:
@@ -41,6 +40,4 @@ class FrameSplitter:
                 body = _unescape(body)
             if FCS_SIZE < len(body) <= MAX_BODY and _is_sound(body):
                 payloads.append(body[:-FCS_SIZE])
-            else:
-                self.rejected += 1
         return payloads

@@ -11,7 +11,7 @@ from slaptarget.kit.doctor_report import Finding, PadReading, Target
 from slaptarget.kit.doctor_watch import Watch
 from slaptarget.kit.pad_faults import DEFAULT_HAND_COUNTS, others_baseline, pad_states
 from slaptarget.kit.sweeps import rise
-from slaptarget.text import pad_name
+from slaptarget.text import code_name, pad_name
 
 _SLOW_SCAN_US = 3500  # from here the detector cannot see a hand's curve
 _HIGH_SHARE = 1.65  # of the other pads' baseline; a middling hand doubles it
@@ -27,8 +27,8 @@ def describe(port: str, seen: Watch) -> Target:
     return Target(
         port=port,
         firmware=_dotted(hello.firmware),
-        chip=dict(enumerate(codes.CHIP_NAMES)).get(hello.chip, "unknown"),
-        scanner=dict(enumerate(codes.SCANNER_NAMES)).get(hello.scanner, "unknown"),
+        chip=code_name(codes.CHIP_NAMES, hello.chip),
+        scanner=code_name(codes.SCANNER_NAMES, hello.scanner),
         scan_period_us=seen.scan_period_us,
         pads=tuple(_readings(seen)),
     )
