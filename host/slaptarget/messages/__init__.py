@@ -1,4 +1,4 @@
-"""The words of the pages, the voice and the commands: one catalogue a language, in this folder."""
+"""The words of the pages, the voice and the commands: a folder of catalogues a language."""
 
 import locale
 import os
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 __all__ = ["LANGUAGES", "Language", "Phrase", "Words", "system_language", "words"]
 
 _FOLDER = Path(__file__).parent
-LANGUAGES = tuple(sorted(file.stem for file in _FOLDER.glob("??.toml")))
+LANGUAGES = tuple(sorted(file.parent.name for file in _FOLDER.glob("??/common.toml")))
 if TYPE_CHECKING:
     Language = str
 else:
@@ -85,7 +85,11 @@ class Words(Formatter):
 
 @cache
 def words(language: Language) -> Words:
-    return Words(tomllib.loads((_FOLDER / f"{language}.toml").read_text(encoding="utf-8")))
+    sections: dict[str, dict[str, Any]] = {}
+    for file in sorted((_FOLDER / language).glob("*.toml")):
+        for section, entries in tomllib.loads(file.read_text(encoding="utf-8")).items():
+            sections.setdefault(section, {}).update(entries)
+    return Words(sections)
 
 
 def system_language() -> Language:

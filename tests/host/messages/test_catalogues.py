@@ -1,5 +1,7 @@
 import pickle
 import re
+import tomllib
+from collections import Counter
 
 import pytest
 
@@ -21,6 +23,17 @@ def blanks(language):
 @pytest.mark.parametrize("language", sorted({*LANGUAGES, "fr"} - {"en"}))
 def test_every_language_has_the_same_keys_and_blanks(language):
     assert blanks(language) == blanks("en")
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_no_key_stands_in_two_files(language):
+    keys = Counter(
+        (section, name)
+        for file in (ROOT / "host/slaptarget/messages" / language).glob("*.toml")
+        for section, entries in tomllib.loads(file.read_text("utf-8")).items()
+        for name in entries
+    )
+    assert [key for key, count in keys.items() if count > 1] == []
 
 
 def test_every_phrase_that_the_host_names_exists():
