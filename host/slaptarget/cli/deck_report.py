@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from slaptarget.cards import Sentence
-from slaptarget.decks._deck import SENTENCES_A_CARD, Deck, Item, playable
+from slaptarget.decks.deck import SENTENCES_A_CARD, Deck, Item, playable
 from slaptarget.games.declic.rules import cards_needed
 from slaptarget.games.listing import GAMES
 from slaptarget.messages import Language, Phrase, words

@@ -192,7 +192,7 @@ def test_a_large_table_is_never_held_beside_its_text_or_its_sentences(head, monk
     text = head + "".join(f"{n}\U0001f408 {'purr ' * 90},true\n" for n in range(2000))
     data, one_copy = text.encode(), 4 * len(text)
     # Decoding has a peak of its own.
-    monkeypatch.setattr("slaptarget.decks._reader.decode", lambda *_: text[:-1])
+    monkeypatch.setattr("slaptarget.decks.reader.decode", lambda *_: text[:-1])
     tracemalloc.start()
     try:
         assert len(parse_deck(data, "large.csv").items) == 2000

@@ -3,8 +3,8 @@
 import html
 import re
 
-from slaptarget.decks._draft import Draft, Place
-from slaptarget.decks._limits import MAX_SENTENCE_CHARACTERS
+from slaptarget.decks.draft import Draft, Place
+from slaptarget.decks.limits import MAX_SENTENCE_CHARACTERS
 
 _BREAKING_TAG = re.compile(r"</?(p|br|div|li|ul|ol|h\d|tr|td)(\s[^<>]*|/)?>", re.IGNORECASE)
 _COMMON_TAG = re.compile(r"</?(b|i|u|em|strong|span|a|su[bp]|font)(\s+\w+=[^<>]*)?>", re.IGNORECASE)

@@ -5,8 +5,8 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from slaptarget.cards import Answer, Sentence
-from slaptarget.decks import _limits
-from slaptarget.decks._deck import (
+from slaptarget.decks import limits
+from slaptarget.decks.deck import (
     SENTENCES_A_CARD,
     Deck,
     Item,
@@ -15,9 +15,9 @@ from slaptarget.decks._deck import (
     contradict,
     places_by_text,
 )
-from slaptarget.decks._packed import PackedItems
-from slaptarget.decks._text import tidy
-from slaptarget.decks._wording import quoted
+from slaptarget.decks.packed import PackedItems
+from slaptarget.decks.text import tidy
+from slaptarget.decks.wording import quoted
 from slaptarget.errors import BadInput
 from slaptarget.messages import Language, Phrase, words
 from slaptarget.text import is_invisible, printable
@@ -42,11 +42,11 @@ class Draft:
         self._notes: defaultdict[Phrase, list[Place]] = defaultdict(list)
 
     def add_sentence(self, place: Place, text: str, answer: Answer) -> None:
-        text = self._checked(place, text, "sentence", _limits.MAX_SENTENCE_CHARACTERS)
+        text = self._checked(place, text, "sentence", limits.MAX_SENTENCE_CHARACTERS)
         self._add(place, Sentence(text, answer))
 
     def add_word(self, place: Place, text: str) -> None:
-        self._add(place, Word(self._checked(place, text, "word", _limits.MAX_WORD_CHARACTERS)))
+        self._add(place, Word(self._checked(place, text, "word", limits.MAX_WORD_CHARACTERS)))
 
     def note(self, key: str, *places: Place, **values: object) -> None:
         """A remark made many times becomes one note, which lists the places."""
@@ -65,12 +65,12 @@ class Draft:
         return BadInput(source, cause, place.number if place else None)
 
     def too_many_items(self, place: Place | None) -> BadInput:
-        return self.error(place, "deck.too_many_items", limit=_limits.MAX_ITEMS)
+        return self.error(place, "deck.too_many_items", limit=limits.MAX_ITEMS)
 
     def within_line_limit(self, place: Place, text: str) -> str:
         """For a cell, a field or a question that spans lines, before any work is done on it."""
-        if len(text) > _limits.MAX_LINE_CHARACTERS:
-            limit = _limits.MAX_SENTENCE_CHARACTERS
+        if len(text) > limits.MAX_LINE_CHARACTERS:
+            limit = limits.MAX_SENTENCE_CHARACTERS
             raise self.error(place, "deck.long_sentence", limit=limit, length=len(text))
         return text
 
@@ -94,7 +94,7 @@ class Draft:
         return cause
 
     def _add(self, place: Place, item: Item) -> None:
-        if len(self._items) == _limits.MAX_ITEMS:
+        if len(self._items) == limits.MAX_ITEMS:
             raise self.too_many_items(place)
         self._items.append(item)
         self._places.append(place)

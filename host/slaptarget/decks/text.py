@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from slaptarget.decks._limits import MAX_LINE_CHARACTERS, MAX_LINES
+from slaptarget.decks.limits import MAX_LINE_CHARACTERS, MAX_LINES
 from slaptarget.encoding import sniff_encoding
 from slaptarget.errors import BadInput
 from slaptarget.messages import Phrase

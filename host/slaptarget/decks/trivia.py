@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from itertools import islice
 from urllib.parse import unquote_plus
 
-from slaptarget.decks._answers import parse_answer
-from slaptarget.decks._draft import Draft, Place
-from slaptarget.decks._limits import MAX_ITEMS, MAX_JSON_VALUES
-from slaptarget.decks._wording import quoted
+from slaptarget.decks.answers import parse_answer
+from slaptarget.decks.draft import Draft, Place
+from slaptarget.decks.limits import MAX_ITEMS, MAX_JSON_VALUES
+from slaptarget.decks.wording import quoted
 
 _START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[\]{"])')
 _NOT_SPACE = re.compile(r"\S")

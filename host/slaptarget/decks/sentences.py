@@ -7,11 +7,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from slaptarget.cards import Answer
-from slaptarget.decks._answers import parse_answer, split_any_mark, split_card_mark
-from slaptarget.decks._choices import has_options, read_option_table
-from slaptarget.decks._draft import Draft
-from slaptarget.decks._limits import MAX_TITLE_ROWS
-from slaptarget.decks._table import (
+from slaptarget.decks.answers import parse_answer, split_any_mark, split_card_mark
+from slaptarget.decks.choices import has_options, read_option_table
+from slaptarget.decks.draft import Draft
+from slaptarget.decks.limits import MAX_TITLE_ROWS
+from slaptarget.decks.table import (
     SAMPLE_ROWS,
     Header,
     Role,
@@ -30,7 +30,7 @@ from slaptarget.decks._table import (
     rows_below,
     without_list_markers,
 )
-from slaptarget.decks._wording import quoted
+from slaptarget.decks.wording import quoted
 
 # No true or false answers such a question, so the 0 or 1 beside it is a count or an option.
 _OPEN_QUESTION = re.compile(

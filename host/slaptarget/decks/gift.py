@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from slaptarget.decks._answers import parse_answer
-from slaptarget.decks._draft import Draft, Place
-from slaptarget.decks._limits import MAX_ITEMS, SAMPLE_CHARACTERS
-from slaptarget.decks._markup import without_markup
-from slaptarget.decks._text import numbered_lines
+from slaptarget.decks.answers import parse_answer
+from slaptarget.decks.draft import Draft, Place
+from slaptarget.decks.limits import MAX_ITEMS, SAMPLE_CHARACTERS
+from slaptarget.decks.markup import without_markup
+from slaptarget.decks.text import numbered_lines
 
 _SIGN = re.compile(r"\{\s*(?:(?:T|F|TRUE|FALSE)\s*[#}]|[=~#])|^(?:::.+::|\$CATEGORY:)", re.I | re.M)
 _ESCAPE = re.compile(r"\\([\\:#={}~n])")

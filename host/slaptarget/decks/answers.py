@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 
 from slaptarget.cards import Answer
-from slaptarget.decks._limits import MAX_SENTENCE_CHARACTERS
-from slaptarget.decks._text import plain_words, tidy
+from slaptarget.decks.limits import MAX_SENTENCE_CHARACTERS
+from slaptarget.decks.text import plain_words, tidy
 
 _SPELLINGS: dict[Answer, tuple[str, ...]] = {
     True: ("true", "t", "yes", "y", "vrai", "vraie", "v", "oui", "o"),

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from slaptarget.decks._delimited import delimiter_of, split_rows
-from slaptarget.decks._draft import Draft
-from slaptarget.decks._limits import SAMPLE_CHARACTERS
-from slaptarget.decks._markup import without_markup
-from slaptarget.decks._table import PackedTable, Row, find_header, make_row
+from slaptarget.decks.delimited import delimiter_of, split_rows
+from slaptarget.decks.draft import Draft
+from slaptarget.decks.limits import SAMPLE_CHARACTERS
+from slaptarget.decks.markup import without_markup
+from slaptarget.decks.table import PackedTable, Row, find_header, make_row
 
 _HEAD = re.compile(r'(?:\s*+"?#.*){1,50}')
 _SETTING = re.compile(

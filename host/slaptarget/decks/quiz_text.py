@@ -9,10 +9,10 @@ ANSWER: A       B False
 import re
 from collections.abc import Iterator
 
-from slaptarget.decks._choices import Question, add_questions
-from slaptarget.decks._draft import Draft, Place
-from slaptarget.decks._limits import SAMPLE_CHARACTERS
-from slaptarget.decks._text import numbered_lines
+from slaptarget.decks.choices import Question, add_questions
+from slaptarget.decks.draft import Draft, Place
+from slaptarget.decks.limits import SAMPLE_CHARACTERS
+from slaptarget.decks.text import numbered_lines
 
 _AIKEN_OPTION = re.compile(r"([A-Z]) ?[).][^\S\n]*+(.*+)", re.IGNORECASE)
 _AIKEN_KEY = re.compile(r"(?:answer|r[ée]ponse)\s?:(.*)", re.IGNORECASE)

@@ -2,10 +2,10 @@
 
 import re
 
-from slaptarget.decks._answers import parse_answer
-from slaptarget.decks._draft import Draft
-from slaptarget.decks._limits import MAX_ITEMS
-from slaptarget.decks._table import (
+from slaptarget.decks.answers import parse_answer
+from slaptarget.decks.draft import Draft
+from slaptarget.decks.limits import MAX_ITEMS
+from slaptarget.decks.table import (
     SAMPLE_ROWS,
     Header,
     Role,
@@ -22,7 +22,7 @@ from slaptarget.decks._table import (
     rows_below,
     without_list_markers,
 )
-from slaptarget.decks._text import tidy
+from slaptarget.decks.text import tidy
 
 _TITLE_WORDS = re.compile(r"\b(words|mots|liste?|deck|time.s up)\b", re.IGNORECASE)
 _EXPLAINED_ANSWER = re.compile(r"\s*(true|false|vrai|faux)[\s,.:;!(]+\S", re.IGNORECASE)

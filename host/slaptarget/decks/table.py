@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from msgspec import msgpack
 
-from slaptarget.decks._answers import parse_answer, split_any_mark, split_card_mark
-from slaptarget.decks._draft import Draft, Place
-from slaptarget.decks._limits import MAX_TITLE_ROWS
-from slaptarget.decks._text import plain_words, tidy
-from slaptarget.decks._wording import quoted
+from slaptarget.decks.answers import parse_answer, split_any_mark, split_card_mark
+from slaptarget.decks.draft import Draft, Place
+from slaptarget.decks.limits import MAX_TITLE_ROWS
+from slaptarget.decks.text import plain_words, tidy
+from slaptarget.decks.wording import quoted
 
 SAMPLE_ROWS = 200  # enough to tell a table's layout
 # Dates too, and a form's timestamps such as "2030/07/14 9:05:00 PM GMT+2".

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from slaptarget.cards import Answer
-from slaptarget.decks._answers import parse_answer
-from slaptarget.decks._draft import Draft, Place
-from slaptarget.decks._limits import MAX_ITEMS, MAX_SENTENCE_CHARACTERS
-from slaptarget.decks._table import (
+from slaptarget.decks.answers import parse_answer
+from slaptarget.decks.draft import Draft, Place
+from slaptarget.decks.limits import MAX_ITEMS, MAX_SENTENCE_CHARACTERS
+from slaptarget.decks.table import (
     Header,
     Role,
     Table,
@@ -17,8 +17,8 @@ from slaptarget.decks._table import (
     name_in,
     without_list_marker,
 )
-from slaptarget.decks._text import tidy
-from slaptarget.decks._wording import quoted
+from slaptarget.decks.text import tidy
+from slaptarget.decks.wording import quoted
 
 _OPTION = re.compile(r"(?:(?:answer|option|choice|reponse|choix|proposition) ?)?([a-h]|\d)")
 _WRONG_OPTION = re.compile(r"(?:(?:incorrect|wrong) answer|mauvaise reponse)(?: \d)?")

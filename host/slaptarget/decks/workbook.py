@@ -14,11 +14,11 @@ import openpyxl
 from openpyxl.cell.read_only import EMPTY_CELL
 from openpyxl.utils.escape import unescape
 
-from slaptarget.decks import _limits
-from slaptarget.decks._draft import Draft, Place
-from slaptarget.decks._foreign import refuse_foreign_archive
-from slaptarget.decks._table import Row, Table, make_row
-from slaptarget.decks._wording import quoted
+from slaptarget.decks import limits
+from slaptarget.decks.draft import Draft, Place
+from slaptarget.decks.foreign import refuse_foreign_archive
+from slaptarget.decks.table import Row, Table, make_row
+from slaptarget.decks.wording import quoted
 from slaptarget.errors import BadInput
 
 # openpyxl builds a row, a shared text or any other part whole, at some 350 bytes a tag.
@@ -49,7 +49,7 @@ def _check_archive(data: bytes, draft: Draft) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         refuse_foreign_archive(archive.namelist(), draft.name)
         # zipfile never unpacks more than a member declares, so the declared sizes are a bound.
-        if sum(member.file_size for member in archive.infolist()) > _limits.MAX_BYTES:
+        if sum(member.file_size for member in archive.infolist()) > limits.MAX_BYTES:
             raise _too_large(draft)
         tags = 0
         for xml in map(archive.read, archive.infolist()):
@@ -61,7 +61,7 @@ def _check_archive(data: bytes, draft: Draft) -> None:
 
 
 def _too_large(draft: Draft) -> BadInput:
-    return draft.error(None, "deck.too_large_unpacked", limit=_limits.MAX_BYTES // 1_000_000)
+    return draft.error(None, "deck.too_large_unpacked", limit=limits.MAX_BYTES // 1_000_000)
 
 
 def _rows(data: bytes, draft: Draft) -> Iterator[Row]:
@@ -78,7 +78,7 @@ def _rows(data: bytes, draft: Draft) -> Iterator[Row]:
                 draft.note("deck.no_result", place)
             texts[column] = _text_of((result or cell).value, place, draft)
             characters += len(draft.within_line_limit(place, texts[column]))
-            if characters > _limits.MAX_BYTES:
+            if characters > limits.MAX_BYTES:
                 raise _too_large(draft)
         if row := make_row(place, texts):
             yield row
@@ -89,11 +89,11 @@ def _load(data: bytes, draft: Draft, *, results: bool) -> _Cells:
     cells_seen = 0
     for place, row in _sheet_rows(data, draft, results=results):
         cells_seen += len(row) or 1
-        if cells_seen > _limits.MAX_CELLS:
-            raise draft.error(place, "deck.too_many_cells", limit=_limits.MAX_CELLS)
+        if cells_seen > limits.MAX_CELLS:
+            raise draft.error(place, "deck.too_many_cells", limit=limits.MAX_CELLS)
         if cells := {column: cell for column, cell in enumerate(row) if _is_filled(cell)}:
             found[place] = cells
-            if len(found) > _limits.MAX_ROWS:
+            if len(found) > limits.MAX_ROWS:
                 raise draft.too_many_items(place)
     return found
 

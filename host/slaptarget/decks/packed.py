@@ -11,7 +11,7 @@ from typing import overload
 from msgspec.structs import replace
 
 from slaptarget.cards import Answer, Sentence
-from slaptarget.decks._deck import Deck, Item, Word
+from slaptarget.decks.deck import Deck, Item, Word
 
 
 def packed(deck: Deck) -> Deck:

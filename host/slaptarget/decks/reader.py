@@ -8,20 +8,20 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from slaptarget.decks._anki import split_anki
-from slaptarget.decks._deck import Deck, Kind
-from slaptarget.decks._delimited import split_table
-from slaptarget.decks._draft import Draft
-from slaptarget.decks._foreign import refuse_foreign_file
-from slaptarget.decks._gift import looks_like_gift, read_gift
-from slaptarget.decks._limits import MAX_BYTES
-from slaptarget.decks._quiz_text import read_quiz_text
-from slaptarget.decks._sentences import read_sentences
-from slaptarget.decks._table import PackedTable, Table, find_header, holds_sentences
-from slaptarget.decks._text import decode
-from slaptarget.decks._trivia import looks_like_json, read_trivia
-from slaptarget.decks._wording import quoted
-from slaptarget.decks._words import read_words, unanswered_sentence
+from slaptarget.decks.anki import split_anki
+from slaptarget.decks.deck import Deck, Kind
+from slaptarget.decks.delimited import split_table
+from slaptarget.decks.draft import Draft
+from slaptarget.decks.foreign import refuse_foreign_file
+from slaptarget.decks.gift import looks_like_gift, read_gift
+from slaptarget.decks.limits import MAX_BYTES
+from slaptarget.decks.quiz_text import read_quiz_text
+from slaptarget.decks.sentences import read_sentences
+from slaptarget.decks.table import PackedTable, Table, find_header, holds_sentences
+from slaptarget.decks.text import decode
+from slaptarget.decks.trivia import looks_like_json, read_trivia
+from slaptarget.decks.wording import quoted
+from slaptarget.decks.words import read_words, unanswered_sentence
 from slaptarget.errors import BadInput
 from slaptarget.messages import Language, Phrase
 from slaptarget.text import printable
@@ -55,7 +55,7 @@ def parse_deck(data: bytes, name: str, language: Language = "en") -> Deck:
     if len(data) > MAX_BYTES:
         raise draft.error(None, "deck.too_large", limit=MAX_BYTES // 1_000_000)
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        from slaptarget.decks._workbook import split_workbook  # openpyxl is slow to import
+        from slaptarget.decks.workbook import split_workbook  # openpyxl is slow to import
 
         tables = split_workbook(data, draft)
     else:

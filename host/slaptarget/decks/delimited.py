@@ -11,10 +11,10 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from slaptarget.decks import _limits
-from slaptarget.decks._answers import parse_answer, split_card_mark
-from slaptarget.decks._draft import Draft, Place
-from slaptarget.decks._table import (
+from slaptarget.decks import limits
+from slaptarget.decks.answers import parse_answer, split_card_mark
+from slaptarget.decks.draft import Draft, Place
+from slaptarget.decks.table import (
     SAMPLE_ROWS,
     PackedTable,
     Row,
@@ -26,7 +26,7 @@ from slaptarget.decks._table import (
 
 _DELIMITERS = "\t;|,"  # the rarer in prose, the earlier: the first wins a draw
 _EXCEL_HINT = re.compile(r'\s*"?sep=([^\w\n"])"?[;,\t ]*$', re.IGNORECASE | re.MULTILINE)
-_LONG_LINE = re.compile(rf"^.{{{_limits.MAX_LINE_CHARACTERS + 1}}}", re.MULTILINE)
+_LONG_LINE = re.compile(rf"^.{{{limits.MAX_LINE_CHARACTERS + 1}}}", re.MULTILINE)
 
 
 class _Record(NamedTuple):
@@ -46,17 +46,17 @@ def split_table(text: str, draft: Draft) -> PackedTable:
 def split_rows(text: str, delimiter: str, draft: Draft, start: int) -> Iterator[Row]:
     if long := _LONG_LINE.search(text):
         place = Place(text.count("\n", 0, long.start()) + 1)
-        raise draft.error(place, "deck.long_line", limit=_limits.MAX_LINE_CHARACTERS)
+        raise draft.error(place, "deck.long_line", limit=limits.MAX_LINE_CHARACTERS)
     cells_seen = filled = 0
     for count, record in enumerate(_records(text, delimiter, start), start=1):
         place = Place(record.line)
         cells_seen += len(record.cells)
-        if cells_seen > _limits.MAX_CELLS:
-            raise draft.error(place, "deck.too_many_cells", limit=_limits.MAX_CELLS)
+        if cells_seen > limits.MAX_CELLS:
+            raise draft.error(place, "deck.too_many_cells", limit=limits.MAX_CELLS)
         filled += sum(map(bool, record.cells))
-        if filled > _limits.MAX_FILLED_CELLS:
-            raise draft.error(place, "deck.too_many_filled", limit=_limits.MAX_FILLED_CELLS)
-        if count > _limits.MAX_ROWS:
+        if filled > limits.MAX_FILLED_CELLS:
+            raise draft.error(place, "deck.too_many_filled", limit=limits.MAX_FILLED_CELLS)
+        if count > limits.MAX_ROWS:
             raise draft.too_many_items(place)
         if record.quotes:
             draft.within_line_limit(place, max(record.cells, key=len))
@@ -96,7 +96,7 @@ def _records(text: str, delimiter: str, start: int = 0) -> Iterator[_Record]:
 
 def _record_at(text: str, position: int, field: re.Pattern[str]) -> tuple[list[str], int]:
     cells: list[str] = []
-    while len(cells) <= _limits.MAX_CELLS and (found := field.match(text, position)):
+    while len(cells) <= limits.MAX_CELLS and (found := field.match(text, position)):
         cells.append(found[2] if found[1] is None else found[1].replace('""', '"'))
         position = found.end() + 1
         if text[found.end() : position] in ("\n", ""):
@@ -115,7 +115,7 @@ def _has_stray_quote(record: _Record, delimiter: str) -> bool:
 
 def delimiter_of(text: str) -> str:
     """The delimiter that sets answers or headers apart, else one on nearly every line, else ""."""
-    sample = text.lstrip()[: _limits.SAMPLE_CHARACTERS]
+    sample = text.lstrip()[: limits.SAMPLE_CHARACTERS]
     records = {
         delimiter: list(islice(_records(sample, delimiter), SAMPLE_ROWS))
         for delimiter in _DELIMITERS

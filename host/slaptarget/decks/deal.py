@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from slaptarget.cards import SentenceCard
-from slaptarget.decks._deck import SENTENCES_A_CARD, Deck, playable, sentence_at, sentence_card
+from slaptarget.decks.deck import SENTENCES_A_CARD, Deck, playable, sentence_at, sentence_card
 from slaptarget.errors import BadInput
 from slaptarget.messages import Phrase
 
