@@ -46,6 +46,7 @@ class Hand:
     gentle: bool = False
     """Laid down, not slapped: it comes at a twentieth of its speed."""
     brake_share: float = 0.0
+    cover_mm: float = COVER_MM
 
     @classmethod
     def draw(cls, random: Random, landing: Landing = "flat") -> "Hand":
@@ -71,7 +72,7 @@ class Hand:
         """From the hand to its pad. Either time is negative until it has happened."""
         landed_us = _positive(since_contact_us) * (not self.hover_mm)
         settled: Time = 1 - math.e ** (-landed_us / self.settle_us)
-        gap_mm = COVER_MM + self.foam_mm * (1 - (1 - _SQUASHED_SHARE) * settled)
+        gap_mm = self.cover_mm + self.foam_mm * (1 - (1 - _SQUASHED_SHARE) * settled)
         pf = plate_pf(self.area_cm2, gap_mm + self.height_mm(since_contact_us, since_lift_us))
         if self.fingers_first:
             to_follow = _positive(1 - _positive(since_contact_us) / _PALM_FOLLOWS_US)

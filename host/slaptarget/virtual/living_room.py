@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from slaptarget.virtual.hand import Landing
+from slaptarget.virtual.hand import COVER_MM, Landing
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +22,10 @@ class LivingRoom:
     """Each body's charge wanders this far either way."""
     ground_pf: float = 20.0
     """From a body to the disc's ring of ground."""
+    cover_mm: float = COVER_MM
+    """The air that the pads' cover is worth."""
+    idle_pf: tuple[float, float] = (25.0, 50.0)
+    """A pad with no hand."""
     crosstalk_share: float = 0.04
     """Of a hand's capacitance to its pad, which it also has to each pad beside it."""
     film_pf: tuple[float, float] = (250.0, 600.0)

@@ -24,7 +24,6 @@ LAP_PF = 1000.0
 
 _PART_US = 200_000
 _PAD_CM2 = 72.0  # the kit's, 80 by 90 mm
-_IDLE_PF = (25.0, 50.0)
 _BODY_PF = (60.0, 200.0)  # to the earth, from a child to an adult
 _ELBOW_PF = 5.0  # to the next body
 _BODY_TO_MAINS_PF = 2.0
@@ -80,7 +79,7 @@ class Players:
         self._centre = centre
         self._seats = range((pad_count + 1) // 2)
         self._random = Random(f"players {seed}")
-        self._idle_pf = np.array([self._random.uniform(*_IDLE_PF) for _ in range(pad_count)])
+        self._idle_pf = np.array([self._random.uniform(*room.idle_pf) for _ in range(pad_count)])
         self._on_pads: list[_PadTouch] = []
         self._pile: list[_PileTouch] = []
         self._joins: list[_Join] = []
@@ -189,7 +188,7 @@ class Players:
     def _land(
         self, pad: int, contact_us: int, hand: Hand, seat: int, fidget_period_us: float = math.inf
     ) -> None:
-        hand = replace(hand, area_cm2=min(hand.area_cm2, _PAD_CM2))
+        hand = replace(hand, area_cm2=min(hand.area_cm2, _PAD_CM2), cover_mm=self.room.cover_mm)
         self._on_pads.append(_PadTouch(pad, hand, contact_us, math.inf, seat, fidget_period_us))
 
     def _add_bodies(self, network: Network, t_us: Floats, mains_v: Floats) -> None:
