@@ -20,6 +20,8 @@ class LivingRoom:
     mains_hz: float = 50.0
     static_v: float = 20.0
     """Each body's charge wanders this far either way."""
+    body_pf: tuple[float, float] = (60.0, 200.0)
+    """To the earth, from a child to an adult."""
     ground_pf: float = 20.0
     """From a body to the disc's ring of ground."""
     cover_mm: float = COVER_MM

@@ -24,7 +24,6 @@ LAP_PF = 1000.0
 
 _PART_US = 200_000
 _PAD_CM2 = 72.0  # the kit's, 80 by 90 mm
-_BODY_PF = (60.0, 200.0)  # to the earth, from a child to an adult
 _ELBOW_PF = 5.0  # to the next body
 _BODY_TO_MAINS_PF = 2.0
 _PAD_TO_MAINS_PF = 0.02
@@ -88,7 +87,7 @@ class Players:
     def change_seats(self) -> None:
         """Other people sit down."""
         uniform = self._random.uniform
-        self._body_pf = [uniform(*_BODY_PF) for _ in self._seats]
+        self._body_pf = [uniform(*self.room.body_pf) for _ in self._seats]
         self._static_waves = [(uniform(*_STATIC_PERIOD_US), uniform(0, 1)) for _ in self._seats]
 
     def draw_hand(self) -> Hand:
