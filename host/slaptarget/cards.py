@@ -1,5 +1,6 @@
 """The cards of both games, as decks supply them and as recordings store them."""
 
+import re
 from typing import Literal
 
 from msgspec import Struct
@@ -11,10 +12,23 @@ Answer = bool | Literal["table", "each"]
 Colour = Literal["red", "blue", "green", "yellow"]
 COLOURS: tuple[Colour, ...] = ("red", "blue", "green", "yellow")
 
+BLANK = re.compile(r"\{\s*(\w+)\s*\}")
+# Whom a blank names, by each word that a family may write in it.
+ROLES = {"player": "player", "other": "other", "reader": "reader"}
+ROLES |= {"joueur": "player", "autre": "other", "lecteur": "reader"}
 
-class Sentence(Struct, frozen=True):
+
+class Sentence(Struct, frozen=True, omit_defaults=True):
     text: str
     answer: Answer
+    answers: tuple[bool, ...] = ()  # by seat, if the host has worked out the truth for "each"
+    pattern: str = ""  # the built-in or family text that it was made from for this table
+    claim: str = ""  # what the host has still to work out, in the terms of `games.declic.claims`
+    by_reader: "tuple[Sentence, ...]" = ()  # its wording for each seat, if it names the reader
+
+    def truths(self, seats: int) -> tuple[bool, ...] | None:
+        """None if the table has to be asked."""
+        return (self.answer,) * seats if isinstance(self.answer, bool) else self.answers or None
 
 
 class SentenceCard(Struct, frozen=True):
@@ -29,3 +43,8 @@ class WordCard(Struct, frozen=True):
 
     blue: str
     yellow: str
+
+
+def unknown_blank(text: str) -> str | None:
+    """The first blank that names nobody, as it is written."""
+    return next((one[0] for one in BLANK.finditer(text) if one[1].lower() not in ROLES), None)
