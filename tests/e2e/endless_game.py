@@ -28,7 +28,7 @@ def play(folder):
         session.obey(commands.ResumeGame(session.step), hands.host_ns)
         session.obey(commands.Decide(session.step, {"type": "resume"}), hands.host_ns)
     else:
-        session.start(times_up(deck_size=3))
+        session.start_as_in(times_up(deck_size=3))
     os.write(1, b"pid %d\n" % os.getpid())
     while True:  # every card is passed, so the game never ends
         hands.hold(0, 1, for_us=SECOND)

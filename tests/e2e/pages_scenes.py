@@ -129,7 +129,7 @@ def lobby(names, language="en", target=TARGET, game="declic", you=None, **fields
     shown = {"practice": slaps if names else [], "own_deck": None, "saved_game": None, **fields}
     problem = None if names else lobby_views.Message("too_few_players", "")
     claiming = options.claiming.name if options.claiming else None
-    view = lobby_views.LobbyView(options, 2, 8, claiming, problem=problem, **shown)
+    view = lobby_views.LobbyView(options.flat(), 2, 8, claiming, problem=problem, **shown)
     return message(
         PublicView("lobby", "lobby", language, target, view, lan=bool(names)), **(you or {})
     )

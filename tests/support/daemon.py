@@ -41,9 +41,9 @@ class _Site:
 class InProcess(_Site):
     def __init__(self, storage, options):
         self.storage, self.printed = storage, []
-        lobby = storage.load_lobby() or Lobby(**options)
+        lobby = storage.load_lobby() or Lobby.from_flat(options)
         address = Address("127.0.0.1", 0, "games.test")
-        self.daemon = Daemon(storage, lobby, address, None, self.printed.append)
+        self.daemon = Daemon(storage, lobby, address, None, *[self.printed.append] * 2)
 
     @property
     def url(self):
@@ -64,7 +64,7 @@ async def serving(data, **options):
             with suppress(asyncio.CancelledError):
                 await running
             await site.daemon.server.stop()
-            site.daemon.targets.close()
+            site.daemon.link.close()
 
 
 class Running(_Site):

@@ -17,7 +17,7 @@ from tests.support.table import HELLO, Hands
 class Evening(Hands):
     def __init__(self, folder, names=("Ana", "Ben", "Chloé"), target=True, **options):
         self.storage = Storage(folder)
-        self.session = Session(self.storage, Lobby(**options), lambda *_: None)
+        self.session = Session(self.storage, Lobby.from_flat(options), lambda *_: None)
         super().__init__(self.session.on_link)
         if target:
             self.send(HELLO)
@@ -28,6 +28,10 @@ class Evening(Hands):
     @property
     def view(self):
         return session_view(self.session)
+
+    @property
+    def journal(self):
+        return self.session.state.journal
 
     def ask(self, kind, **fields):
         self.session.edit_lobby(commands.parse(json.dumps({"type": kind, **fields})))

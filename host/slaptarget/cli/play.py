@@ -89,9 +89,9 @@ def command(
             address, speech = Address(*http, advertise), None if mute else Speech()
             daemon = Daemon(storage, lobby, address, speech, log.info, log.warning)
             daemon.server.access.allowed_origins = frozenset(origins)
-            daemon.targets.virtual_build = Build(room=room, centre=not no_centre)
+            daemon.link.virtual_build = Build(room=room, centre=not no_centre)
             daemon.start_when_connected = setup
-            stack.callback(daemon.targets.close)
+            stack.callback(daemon.link.close)
             stack.push_async_callback(daemon.server.stop)
             connection = await asyncio.to_thread(connect, port) if port else None
             await daemon.server.start(lan)
@@ -108,7 +108,7 @@ def command(
             if virtual:
                 await daemon.use_virtual_target()
             else:
-                daemon.targets.keep(connection)
+                daemon.link.keep(connection)
             await daemon.run()
 
     run_until_stopped(serve())

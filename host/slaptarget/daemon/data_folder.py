@@ -1,12 +1,15 @@
 """The data folder. Nothing written here can stop a game: what fails waits, and is tried again."""
 
+import os
 import re
 import time
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 import filelock
+import msgspec
 
 from slaptarget import json_store
 from slaptarget.daemon.saved_games import GAMES_FOLDER, LAST_GAME_FILE, last_journal, load_game
@@ -88,10 +91,13 @@ class Storage:
             (self.folder / name).unlink()
 
     def load_lobby(self) -> Lobby | None:
-        return json_store.load(self._lobby, Lobby)
+        flat = json_store.load(self._lobby, dict[str, Any])
+        with suppress(msgspec.ValidationError):
+            return None if flat is None else Lobby.from_flat(flat)
+        return None
 
     def save_lobby(self, lobby: Lobby) -> None:
-        json_store.save(self._lobby, lobby)
+        json_store.save(self._lobby, lobby.flat())
 
     def load_token(self) -> str:
         path = self.folder / _TOKEN_FILE
@@ -124,8 +130,11 @@ class Storage:
         return path in self._journals and self._journals[path].problem is not None
 
     def delete_game(self, path: Path) -> None:
-        path.unlink()
+        path.unlink(missing_ok=True)
         self._journals.pop(path, None)
+
+    def note_last_game(self, path: Path) -> None:
+        self.keep(LAST_GAME_FILE, os.fsencode(path.name))
 
     def last_game(self, warnings: list[str]) -> SavedGame | None:
         """The game played last, finished or not. A damaged journal is named and left as it is."""
@@ -141,7 +150,6 @@ class Storage:
         self.retry()
         self._was_deleted = journal.closed = False
         self._journals[journal.path] = journal
-        self.keep(LAST_GAME_FILE, journal.path.name.encode(errors="surrogateescape"))
         return journal
 
     def _remake_folder(self) -> None:

@@ -107,8 +107,7 @@ async def _summarise(path: Path, status: os.stat_result) -> PastGame:
     except UserError:
         return PastGame(name, started)
     setup, state = replay.match.setup, replay.match.state
-    reactions_us = tuple(player.best_us for player in getattr(state, "reactions", ()))
-    opponents = getattr(setup, "simulated_seats", ())
+    line = replay.match.game.history_line(state)
     return PastGame(
         name,
         started,
@@ -116,9 +115,9 @@ async def _summarise(path: Path, status: os.stat_result) -> PastGame:
         setup.players,
         state.points,
         state.winners,
-        reactions_us or (None,) * len(setup.players),
+        line.best_reactions_us or (None,) * len(setup.players),
         state.finished,
-        tuple(range(len(setup.players))) if setup.simulated else opponents,
+        tuple(range(len(setup.players))) if setup.simulated else line.simulated_seats,
     )
 
 

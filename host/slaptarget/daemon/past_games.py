@@ -1,18 +1,16 @@
 """What the lobby can do with the games that were saved: list, resume, watch again, delete."""
 
-import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
 from slaptarget.daemon.data_folder import Storage
 from slaptarget.daemon.history import History, records
-from slaptarget.daemon.playback import Playback
+from slaptarget.daemon.playback import Playback, Watching
 from slaptarget.daemon.saved_games import GAMES_FOLDER, journals, load_game, open_journal
 from slaptarget.errors import UserError
-from slaptarget.games.announcements import Announcement
 from slaptarget.messages import Phrase
-from slaptarget.table.commands import Rejected
-from slaptarget.table.session import Session
+from slaptarget.table.session import Announce, Session
+from slaptarget.table.states import Aside
 from slaptarget.web.server import NotFound, WebServer
 from slaptarget.whole_file import file_problem
 
@@ -22,7 +20,7 @@ class PastGames:
         self,
         storage: Storage,
         session: Session,
-        announce: Callable[[Sequence[Announcement], Sequence[str]], None],
+        announce: Announce,
         publish: Callable[[], None],
     ) -> None:
         self._storage = storage
@@ -30,14 +28,13 @@ class PastGames:
         self._announce = announce
         self._publish = publish
         self._history = History(storage.folder)
-        self._watching: tuple[Playback, str, asyncio.Task[None]] | None = None
 
     @property
     def playback(self) -> Playback | None:
-        """What the screens show in place of the lobby, for as long as that lobby lasts."""
-        if self._watching and self._watching[1] != self._session.scene:
-            self.stop_watching()
-        return self._watching[0] if self._watching else None
+        match self._session.state:
+            case Aside(flow=Watching(playback=playback)):
+                return playback
+        return None
 
     def add_routes(self, server: WebServer) -> None:
         server.add_action("GET", "/api/games", self._list)
@@ -46,20 +43,12 @@ class PastGames:
         server.add_action("POST", "/api/games/{game_id:[^/]+}/watch", self._watch)
         server.add_action("POST", "/api/replay/{action}", self._control)
 
-    def stop_watching(self) -> None:
-        if self._watching:
-            self._watching[2].cancel()
-            self._watching = None
-
     async def _list(self) -> dict[str, object]:
         games = await self._history.games()
         return {"games": games, "players": records(games)}
 
     async def _resume(self, game_id: str) -> None:
-        try:
-            self._session.resume(load_game(self._find(game_id), []))
-        except Rejected as rejection:
-            raise UserError(*rejection.args) from None
+        self._session.resume(load_game(self._find(game_id), []))
         self._publish()
 
     async def _delete(self, game_id: str) -> None:
@@ -77,21 +66,12 @@ class PastGames:
         recording = open_journal(self._find(game_id), [])
         language = recording.language or self._session.lobby.language
         playback = Playback(recording, language, can_close=True)
-
-        def show(said: list[Announcement]) -> None:
-            self._announce(said, playback.players)
-            self._publish()
-
-        async def play() -> None:
-            while True:
-                await playback.play(1.0, show)
-
-        self.stop_watching()
-        self._watching = (playback, self._session.scene, asyncio.create_task(play()))
+        self._session.open(Aside("replay", Watching(playback, self._session, self._announce)))
 
     async def _control(self, action: str) -> None:
         if action == "close":
-            self.stop_watching()
+            if self.playback:
+                self._session.leave()
         elif playback := self.playback:
             playback.control(action)
         else:
@@ -103,8 +83,7 @@ class PastGames:
         games, name = self._storage.folder / GAMES_FOLDER, f"{game_id}.jsonl"
         if name not in journals(games):
             raise NotFound(Phrase("daemon.no_such_game"))
-        if self._session.referee or self._session.removal:
-            raise UserError(Phrase("daemon.only_in_the_lobby"))
+        self._session.require("edit")
         if must_be_whole and self._storage.is_behind(games / name):
             raise UserError(Phrase("daemon.not_yet_written"))
         return games / name

@@ -4,12 +4,14 @@ import asyncio
 import time
 from collections.abc import Callable
 
+from slap_protocol.reports import Report
 from slaptarget.games.announcements import Announcement
 from slaptarget.games.events import Event, Wait
 from slaptarget.games.match import Match
 from slaptarget.messages import Language, Phrase
 from slaptarget.recordings.lines import Recording
-from slaptarget.views.lobby import TargetView
+from slaptarget.table.session import Announce, Session
+from slaptarget.views.lobby import TargetView, target_view
 from slaptarget.views.public import PlaybackView, PublicView, match_view
 from slaptarget.web.server import NotFound
 
@@ -104,3 +106,23 @@ class Playback:
         elif deadline_us is not None and deadline_us < event.t_us:
             event = Wait(deadline_us)
         return event if event.t_us <= self._t_us else None
+
+
+class Watching:
+    """A past game on the table's screens, as a `Flow` beside the lobby."""
+
+    def __init__(self, playback: Playback, session: Session, announce: Announce) -> None:
+        self.playback = playback
+        self._session = session
+        self._announce = announce
+        self._host_ns: int | None = None
+
+    def on_report(self, report: Report) -> None:
+        """The pads play no part."""
+
+    def tick(self, host_ns: int) -> None:
+        before_ns, self._host_ns = self._host_ns or host_ns, host_ns
+        self._announce(self.playback.advance((host_ns - before_ns) // 1000), self.playback.players)
+
+    def view(self) -> PublicView:
+        return self.playback.view(target_view(self._session.target, self._session.lobby.language))

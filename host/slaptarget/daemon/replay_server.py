@@ -16,7 +16,7 @@ from slaptarget.messages import Language, Phrase
 from slaptarget.recordings.lines import Recording
 from slaptarget.table import commands
 from slaptarget.views.lobby import TargetView
-from slaptarget.views.public import PublicView
+from slaptarget.views.public import PublicView, Surroundings
 from slaptarget.web.client import Client
 
 
@@ -77,7 +77,8 @@ class ReplayServer:
         self._clients.show(self._view(), None, None)
 
     def _view(self) -> PublicView:
-        view = self._playback.view(TargetView("searching"))
-        view.captions, view.speaker = self._voice.captions, self._voice.speaker
-        view.run = self._clients.run
-        return view
+        voice = self._voice
+        surroundings = Surroundings(
+            run=self._clients.run, captions=voice.captions, speaker=voice.speaker
+        )
+        return surroundings.around(self._playback.view(TargetView("searching")))

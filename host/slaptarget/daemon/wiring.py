@@ -25,15 +25,16 @@ from slaptarget.daemon.uploaded_decks import UploadedDecks
 from slaptarget.errors import UserError
 from slaptarget.games import events
 from slaptarget.kit.calibration.procedure import Calibration
-from slaptarget.link.keeper import Disconnected, LinkNews
+from slaptarget.link.keeper import LinkNews
 from slaptarget.messages import Phrase, words
 from slaptarget.table import commands
 from slaptarget.table.commands import Rejected
 from slaptarget.table.lobby import Lobby
 from slaptarget.table.session import Session
+from slaptarget.table.states import Aside
 from slaptarget.table.virtual_table import VirtualTable
 from slaptarget.views.lobby import Message
-from slaptarget.views.public import PublicView, session_view
+from slaptarget.views.public import PublicView, Surroundings, session_view
 from slaptarget.views.secret import current_secret
 from slaptarget.web.client import Client
 from slaptarget.web.server import Address, WebServer
@@ -53,7 +54,7 @@ class Daemon:
         address: Address,
         speech: Speech | None,
         tell: Tell,
-        warn: Tell | None = None,
+        warn: Tell,
     ) -> None:
         """Call on the event loop. `tell` and `warn` each write a line of the log."""
         self._voice = Voice(speech, self._on_narrated)
@@ -61,14 +62,13 @@ class Daemon:
         self._announcer = Announcer(self._voice, tell)
         self.session = Session(storage, lobby, self._announcer.gather)
         self.server = WebServer(self, address, lambda: self.session.lobby.language)
-        self.targets = TargetLink(self._on_link)
+        self.link = TargetLink(self._on_link)
         self.start_when_connected: events.Start | None = None
         self._storage = storage
         self._clients = Clients()
-        self._photo = PhotoFinish(self.targets.send)
-        self._calibration: Calibration | None = None
-        self._lights = Lights(self.targets.send)
-        self._virtual_table = VirtualTable(self.targets.order)
+        self._photo = PhotoFinish(self.link.send)
+        self._lights = Lights(self.link.send)
+        self._virtual_table = VirtualTable(self.link.order)
         self._decks = UploadedDecks(storage, self.session)
         self._past = PastGames(storage, self.session, self._announcer.gather, self._publish)
         self._tasks: set[asyncio.Task[None]] = set()
@@ -88,7 +88,6 @@ class Daemon:
                 self._tick()
                 await asyncio.sleep(_TICK_S)
         finally:
-            self._past.stop_watching()
             self._voice.hush()
             self.session.close()
             if not self._storage.retry():
@@ -131,7 +130,6 @@ class Daemon:
     def _obey(self, client: Client, command: commands.Command) -> None:
         match command:
             case commands.Stepped():
-                self._calibration = None
                 self.session.obey(command, time.monotonic_ns(), partial(self._reject, client))
             case commands.Ready(key):
                 self._clients.ready(client, key)
@@ -159,7 +157,7 @@ class Daemon:
         if not self.session.target.virtual:
             self.session.target.virtual = True
             try:
-                await self.targets.use_virtual()
+                await self.link.use_virtual()
             except UserError:
                 self.session.target.virtual = False
                 raise
@@ -189,28 +187,23 @@ class Daemon:
         task.add_done_callback(self._tasks.discard)
 
     def _calibrate(self, command: commands.Calibrate) -> None:
-        hello = self.session.target.hello
-        if command.action == "close":
-            self._calibration = None
-        elif command.action != "open":
-            if self._calibration:
-                self._calibration.act(command.action)
-        elif hello is None:
-            raise Rejected("no_target", Phrase("table.no_target"))
-        elif self.session.referee or self.session.removal:
-            raise Rejected("stale", Phrase("daemon.only_in_the_lobby"))
-        else:
-            self._calibration = self._calibration or Calibration(hello, self.targets.send)
+        session = self.session
+        match session.state, command.action:
+            case Aside(flow=Calibration()), "close":
+                session.leave()
+            case Aside(flow=Calibration() as calibration), "begin" | "skip" | "save" as action:
+                calibration.act(action)
+            case state, "open" if state.mode != "calibration":
+                if session.target.hello is None:
+                    raise Rejected("no_target", Phrase("table.no_target"))
+                calibration = Calibration(session.target.hello, self.link.send)
+                session.open(Aside("calibration", calibration, needs_target=True))
 
     def _on_link(self, batch: Sequence[LinkNews]) -> None:
         session, host_ns = self.session, time.monotonic_ns()
         for news in batch:
             self._terminal.note_link(news)
-            if isinstance(news, Disconnected):
-                self._calibration = None
-            elif isinstance(news, Report) and self._calibration:
-                self._calibration.on_report(news)
-            session.on_link(news, host_ns, may_claim=not (self._calibration or self._past.playback))
+            session.on_link(news, host_ns)
             if isinstance(news, Report) and (session.referee or isinstance(news, Hello)):
                 session.changed |= self._photo.on_report(news)
             if isinstance(news, Hello) and self.start_when_connected:
@@ -232,13 +225,11 @@ class Daemon:
     def _tick(self) -> None:
         host_ns = time.monotonic_ns()
         self.session.tick(host_ns)
-        if self.targets.forget_dead_virtual_target():
+        if self.link.forget_dead_virtual_target():
             self.session.target.virtual = False
             self.session.changed = True
-        if self._calibration:
-            self._calibration.tick(host_ns)
         self._virtual_table.follow(self.session.referee)
-        if self.session.changed or self._calibration:
+        if self.session.changed:
             self._publish()
         self._lights.tick(host_ns)
 
@@ -250,10 +241,7 @@ class Daemon:
         session = self.session
         session.changed = False
         self._voice.browser_speaks = self._clients.voice is not None
-        if playback := self._past.playback:
-            self._announcer.speak(playback, playback.language)
-        else:
-            self._announcer.speak(session.scene, session.lobby.language)
+        self._announcer.speak(session.scene, (self._past.playback or session.lobby).language)
         offer, secret = current_secret(session) or (None, None)
         is_on_a_phone = offer is not None and self._clients.holds_secret(offer.key)
         session.note_screens(self._clients.someone_can_decide, is_on_a_phone)
@@ -261,22 +249,18 @@ class Daemon:
         view = self._view()
         self._clients.show(view, secret, self.server.join_url)
         self._terminal.note_view(view, self.server.join_url)
-        self._lights.wanted = () if self._calibration else view.lights
+        self._lights.wanted = view.lights
         self._lights.tick(time.monotonic_ns())
 
     def _view(self) -> PublicView:
-        view = session_view(self.session)
-        if view.lobby:
-            view.warnings += tuple(self._message("deck_lost", t) for t in self._decks.lost.values())
-        if playback := self._past.playback:
-            view = playback.view(view.target)
-        view.run = self._clients.run
-        view.captions = self._voice.captions
-        view.speaker = self._voice.speaker
-        view.controllers = self._clients.controllers
-        view.lan = self.server.lan
-        if self._calibration:
-            view.screen, view.calibration = "calibration", self._calibration.view()
-        if referee := self.session.referee:
-            view.photo_finish = photo_address(self._photo, referee)
-        return view
+        view, referee = session_view(self.session), self.session.referee
+        lost_decks = self._decks.lost.values() if view.lobby else ()
+        return Surroundings(
+            run=self._clients.run,
+            captions=self._voice.captions,
+            speaker=self._voice.speaker,
+            controllers=self._clients.controllers,
+            lan=self.server.lan,
+            photo_finish=photo_address(self._photo, referee) if referee else None,
+            warnings=tuple(self._message("deck_lost", text) for text in lost_decks),
+        ).around(view)

@@ -30,7 +30,7 @@ def demo_setup(
     fewest, most = GAMES[game].start_line.player_limits
     if not fewest <= seats <= most:
         raise UserError(f"--seats is {seats}, and {game} is for {fewest} to {most} players")
-    lobby = Lobby(game=game, language=language, style=style)
+    lobby = Lobby.from_flat({"game": game, "language": language, "style": style})
     for name in _NAMES[:seats]:
         lobby.add(name)
     setup = GAMES[game].deal(Deal(lobby, Random(seed).randrange(seats), seed))

@@ -1,12 +1,12 @@
 """Who is playing and what they have chosen: what a game is dealt from."""
 
 from functools import cache
-from typing import Annotated, Literal
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
 
 from slaptarget import decks
-from slaptarget.games.events import HeadStart, Style
+from slaptarget.games.events import HeadStart
 from slaptarget.messages import Language
 
 MOST_PLAYERS = 12
@@ -27,24 +27,18 @@ class Player(Struct):
 class Choices(Struct):
     """`players` is the order round the table, going left."""
 
-    format: Literal[1] = 1
     game: str = "declic"
     digital: bool = False
     language: Language = "en"
     players: Annotated[list[Player], Meta(max_length=MOST_PLAYERS)] = field(default_factory=list)
     first: str | None = None  # a name; with none, lots are drawn
-    deck_size: Literal[30, 40, 50] = 30
-    colour: Literal["blue", "yellow"] = "blue"
-    removal: Literal[0, 2, 4] = 2
-    no_pass: bool = False
-    neighbours: bool = False
-    style: Style | None = None  # until one is chosen, `pads`
-    host_reads: bool = False
     teams_by_hand: bool = False
+    options_by_game: dict[str, Any] = field(default_factory=dict)
 
     @property
-    def plays_neighbours(self) -> bool:
-        return self.neighbours and len(self.players) in (5, 7)
+    def options(self) -> Any:
+        """The chosen game's own, of the type that its `Game.options` names."""
+        return self.options_by_game[self.game]
 
     @property
     def teams(self) -> tuple[tuple[int, ...], ...]:

@@ -62,6 +62,13 @@ class Secret(Struct):
     words: tuple[str, ...] = ()  # to remove some of
 
 
+class HistoryLine(Struct):
+    """What a game adds to its line among the past games."""
+
+    best_reactions_us: tuple[int | None, ...] = ()  # by seat, if it times them
+    simulated_seats: tuple[int, ...] = ()
+
+
 @dataclass(frozen=True)
 class Deal:
     """What a game is dealt from. With printed cards there is no deck."""
@@ -96,12 +103,15 @@ class Game(Generic[State]):
     # At a game time, after the last announcements. It is tagged with the game's name.
     view: Callable[[State, int, Sequence[Announcement]], Struct]
     deal: Callable[[Deal], Start | Removal]
+    options: type[Struct] = Struct  # what the lobby offers; each field has a default
     needs_seats: bool = True  # each player has pads of their own, so it needs the target
     deck_kind: Kind | None = None
     policy: Callable[[State], Policy[State]] = Policy
     revive: Callable[[State, State], State] = lambda earlier, now: earlier  # for an undo
     check: Callable[[Choices], None] = lambda choices: None  # raises `Rejected`
     adopt: Callable[[Choices, Any], None] = lambda choices, setup: None  # undoes `deal`
+    welcome_opponents: Callable[[Choices], None] | None = None  # if the computer can play it
+    history_line: Callable[[State], HistoryLine] = lambda state: HistoryLine()
     cards_played: Callable[[State], list[str]] = lambda state: []
     # What only the player in turn may see, paused or not, with a key that changes with its holder.
     secret: Callable[[State, bool], tuple[object, Secret] | None] = lambda state, paused: None

@@ -1,7 +1,9 @@
 """What a page may ask for. docs/api.md lists these."""
 
 import unicodedata
-from typing import Annotated, Any, Literal
+from functools import reduce
+from operator import or_
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
@@ -30,17 +32,12 @@ class Stepped(_Command, frozen=True):
 
 
 class SetOptions(_Command, frozen=True, tag="options"):
+    """As it is parsed, it also has the fields of every game's own options."""
+
     game: str | UnsetType = UNSET
     digital: bool | UnsetType = UNSET
     language: Language | UnsetType = UNSET
     first: str | UnsetType | None = UNSET
-    deck_size: Literal[30, 40, 50] | UnsetType = UNSET
-    colour: Literal["blue", "yellow"] | UnsetType = UNSET
-    removal: Literal[0, 2, 4] | UnsetType = UNSET
-    no_pass: bool | UnsetType = UNSET
-    neighbours: bool | UnsetType = UNSET
-    style: events.Style | UnsetType | None = UNSET
-    host_reads: bool | UnsetType = UNSET
 
     def __post_init__(self) -> None:
         if self.game is not UNSET:
@@ -172,7 +169,16 @@ Command = (
     | Ready | Deciding | OfferVoice | Spoken | SetLan | UseVirtualTarget | MoveHands | Calibrate
 )  # fmt: skip
 
-_DECODER: msgspec.json.Decoder[Command] = msgspec.json.Decoder(Command)
+GAMES_OPTIONS = [field for game in GAMES.values() for field in msgspec.structs.fields(game.options)]
+_SetAnyOptions = msgspec.defstruct(
+    "SetOptions",
+    [(field.name, field.type | UnsetType, UNSET) for field in GAMES_OPTIONS],
+    bases=(SetOptions,),
+    tag="options",
+)
+_DECODER: msgspec.json.Decoder[Command] = msgspec.json.Decoder(
+    reduce(or_, (_SetAnyOptions if kind is SetOptions else kind for kind in get_args(Command)))
+)
 
 
 def parse(message: str | bytes) -> Command:

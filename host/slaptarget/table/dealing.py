@@ -13,6 +13,7 @@ from slaptarget.games.refusals import Rejected
 from slaptarget.games.removal import Removal
 from slaptarget.messages import Phrase
 from slaptarget.table.lobby import Lobby
+from slaptarget.table.target_status import TargetStatus
 
 
 class Dealer:
@@ -28,7 +29,7 @@ class Dealer:
     def use_builtin_deck(self, lobby: Lobby) -> None:
         self.own_decks.pop(GAMES[lobby.game].deck_kind, None)
 
-    def check(self, lobby: Lobby, target_seats: int) -> None:
+    def check(self, lobby: Lobby, target: TargetStatus) -> None:
         """Raises `Rejected` if this table cannot start."""
         game, players = GAMES[lobby.game], len(lobby.players)
         fewest, most = game.start_line.player_limits
@@ -36,13 +37,20 @@ class Dealer:
             raise Rejected("too_few_players", Phrase("table.too_few_players", fewest=fewest))
         if players > most:
             raise Rejected("too_many_players", Phrase("table.too_many_players", most=most))
-        if game.needs_seats and not target_seats:
+        if game.needs_seats and not target.seats:
             raise Rejected("no_target", Phrase("table.no_target"))
-        if game.needs_seats and players > target_seats:
+        if game.needs_seats and players > target.seats:
             raise Rejected(
-                "too_few_seats", Phrase("table.too_few_seats", needed=players, seats=target_seats)
+                "too_few_seats", Phrase("table.too_few_seats", needed=players, seats=target.seats)
             )
         game.check(lobby)
+        # They stay in the lobby after a first try, and a game would wait for them for ever.
+        opponents = [player.name for player in lobby.players if player.simulated]
+        if opponents and game.needs_seats:
+            if not target.virtual:
+                raise Rejected("opponents", Phrase("table.opponents_cannot_slap", names=opponents))
+            if not lobby.digital:
+                raise Rejected("opponents", Phrase("table.opponents_cannot_read", names=opponents))
 
     def deck_problem(self, lobby: Lobby) -> Rejected | None:
         """If the family's deck is too small for this table, or for the smallest that could play."""
@@ -75,3 +83,11 @@ class Dealer:
         """The cards of this game that were played are dealt last next time."""
         if played := game_of(state.setup).cards_played(state):
             self._recent.add(played)
+
+
+def check_seats(setup: Start, target_seats: int) -> None:
+    """Raises `Rejected` if a saved game's players would not fit round this target."""
+    needed = max(map(setup.target_seat, range(len(setup.players)))) + 1
+    if game_of(setup).needs_seats and 0 < target_seats < needed:
+        cause = Phrase("table.too_few_seats", needed=needed, seats=target_seats)
+        raise Rejected("too_few_seats", cause)

@@ -1,9 +1,11 @@
 """Who is playing, where they sit and what they have chosen. Remembered between evenings."""
 
+import copy
 from itertools import count, islice
+from typing import Any, Literal
 
-from msgspec import UNSET
-from msgspec.structs import asdict
+from msgspec import UNSET, convert, defstruct
+from msgspec.structs import asdict, fields
 
 from slaptarget.games import events
 from slaptarget.games.choices import MOST_PLAYERS, Choices, Player, suggested_teams
@@ -16,13 +18,44 @@ _FEWEST_FOR_TEAMS = 4
 _TABLE_WITH_OPPONENTS = 3
 
 
+# As `lobby.json` and the view have it: the table's fields and every game's, side by side.
+FlatLobby: Any = defstruct(
+    "Lobby",
+    [
+        ("format", Literal[1], 1),
+        *(
+            (one.name, one.type, [] if one.name == "players" else one.default)
+            for one in (*fields(Choices), *commands.GAMES_OPTIONS)
+            if one.name != "options_by_game"
+        ),
+    ],
+)
+
+
 class Lobby(Choices):
     def __post_init__(self) -> None:
         commands.check_game(self.game)
-        if (
-            len(self.teams) > 1 and len(self.players) >= _FEWEST_FOR_TEAMS
-        ):  # an older file has no flag
+        for name, game in GAMES.items():
+            self.options_by_game.setdefault(name, game.options())
+        if len(self.teams) > 1 and len(self.players) >= _FEWEST_FOR_TEAMS:
+            # The first release stored no flag.
             self.teams_by_hand |= self.teams != suggested_teams(len(self.players))
+
+    @classmethod
+    def from_flat(cls, flat: dict[str, Any]) -> "Lobby":
+        """Raises `msgspec.ValidationError`."""
+        values = asdict(convert(flat, FlatLobby))
+        lobby = convert(values, cls)
+        lobby.options_by_game = {
+            name: convert(values, game.options) for name, game in GAMES.items()
+        }
+        return lobby
+
+    def flat(self) -> FlatLobby:
+        values = asdict(self)
+        for options in values.pop("options_by_game").values():
+            values |= asdict(options)
+        return FlatLobby(**values)
 
     @property
     def claiming(self) -> Player | None:
@@ -33,9 +66,10 @@ class Lobby(Choices):
     def set_options(self, options: commands.SetOptions) -> None:
         if isinstance(options.first, str):
             self._find(options.first)
-        for name, value in asdict(options).items():
-            if value is not UNSET:
-                setattr(self, name, value)
+        for owner in (self, *self.options_by_game.values()):
+            for name, value in asdict(options).items():
+                if value is not UNSET and name in owner.__struct_fields__:
+                    setattr(owner, name, value)
 
     def add(self, name: str) -> None:
         if len(self.players) == MOST_PLAYERS:
@@ -46,7 +80,7 @@ class Lobby(Choices):
         self._suggest_teams()
 
     def add_opponents(self) -> None:
-        """Enough for a race whoever reads. They cannot read, so the host does."""
+        """Enough for a race whoever reads."""
         taken = {player.name.casefold() for player in self.players}
         names = (words(self.language).say("table.opponent", number=number) for number in count(1))
         unused = (name for name in names if name.casefold() not in taken)
@@ -54,7 +88,8 @@ class Lobby(Choices):
             self.add(name)
             self.players[-1].simulated = True
             self.first = name  # so that the newcomer does not sit out the first sentence
-        self.digital = self.host_reads = True
+        if welcome := GAMES[self.game].welcome_opponents:
+            welcome(self)
 
     def suggest_teams(self) -> None:
         self.teams_by_hand = False
@@ -104,12 +139,25 @@ class Lobby(Choices):
         self.players.sort(key=lambda player: player.seat or 0)
         self._suggest_teams()
 
-    def adopt(self, setup: events.Start) -> None:
-        """Takes over the table of a resumed game, so that a rematch is the same again."""
-        self.players = [Player(name) for name in setup.players]
-        self.suggest_teams()
-        self.game = events.name_of(setup)
-        GAMES[self.game].adopt(self, setup)
+    def table_of(self, setup: events.Start) -> "Lobby":
+        """A lobby for the table of a saved game, so that a rematch is the same again."""
+        table = copy.deepcopy(self)
+        table.players = [Player(name) for name in setup.players]
+        table.suggest_teams()
+        table.game, table.first = events.name_of(setup), None
+        GAMES[table.game].adopt(table, setup)
+        return table
+
+    def learn_from(self, table: "Lobby") -> None:
+        """Fills in what has not been typed from a table that has just played."""
+        if not self.players:
+            for name, value in asdict(copy.deepcopy(table)).items():
+                setattr(self, name, value)
+        seats = {player.name: player.seat for player in table.players}
+        for player in self.players:
+            seat = seats.get(player.name)
+            if player.seat is None and seat is not None and not self.at(seat):
+                player.seat = seat
 
     def _find(self, name: str) -> Player:
         for player in self.players:

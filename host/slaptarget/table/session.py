@@ -1,8 +1,9 @@
-"""Leads the table from the lobby to a game, to the podium and round again."""
+"""Leads the table from the lobby to a game, to the podium and round again, by `states.MOVES`."""
 
-import copy
 import secrets
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import Protocol
 
 from msgspec import UNSET
@@ -12,7 +13,7 @@ from slap_protocol.reports import Arrival, Release, Report
 from slaptarget.decks import Deck, RecentCards
 from slaptarget.games import events
 from slaptarget.games.announcements import Announcement
-from slaptarget.games.listing import GAMES, game_of
+from slaptarget.games.listing import GAMES
 from slaptarget.games.match import Match
 from slaptarget.games.removal import Removal
 from slaptarget.link.keeper import Disconnected, LinkNews
@@ -20,14 +21,17 @@ from slaptarget.messages import Phrase
 from slaptarget.recordings.journal import Journal, SavedGame
 from slaptarget.table import commands
 from slaptarget.table.commands import Rejected
-from slaptarget.table.dealing import Dealer
+from slaptarget.table.dealing import Dealer, check_seats
 from slaptarget.table.lobby import Lobby
 from slaptarget.table.referee import Dropped, Referee
+from slaptarget.table.states import MOVES, Aside, InLobby, Move, Playing, Removing, State
 from slaptarget.table.target_status import TargetStatus
 from slaptarget.whole_file import file_problem
 
 _PODIUM_US = 6_000_000  # before a slap means "rematch" rather than "hooray"
 _DOUBLE_TAP_NS = 350_000_000
+
+Announce = Callable[[Sequence[Announcement], Sequence[str]], None]  # with the players' names
 
 
 class Storage(Protocol):
@@ -45,37 +49,39 @@ class Storage(Protocol):
 
     def reopen_journal(self, saved: SavedGame) -> Journal: ...
 
+    def delete_game(self, path: Path) -> None: ...
+
+    def note_last_game(self, path: Path) -> None: ...
+
     def last_game(self, warnings: list[str]) -> SavedGame | None: ...
 
 
 class Session:
-    """`announce` is called with the players' names. `changed` is for the owner to reset."""
+    """Whatever it cannot do raises `Rejected`. `changed` is for the owner to reset."""
 
-    def __init__(
-        self,
-        storage: Storage,
-        lobby: Lobby,
-        announce: Callable[[Sequence[Announcement], Sequence[str]], None],
-    ) -> None:
+    def __init__(self, storage: Storage, lobby: Lobby, announce: Announce) -> None:
+        self.state: State = InLobby()
+        self.scene = secrets.token_hex(4)  # new with each state, and each run
         self.lobby = lobby
         self.target = TargetStatus()
         self.dealer = Dealer(storage.recent)
-        self.removal: Removal | None = None
-        self.referee: Referee | None = None
-        self.journal: Journal | None = None
-        self.warnings: list[str] = []
-        self.saved: SavedGame | None = storage.last_game(self.warnings)
-        self.changed = True
-        self.scene = secrets.token_hex(4)  # new for each lobby, removal and game, and each run
         self.storage = storage
-        self._announce = announce
+        self.warnings: list[str] = []
+        self.saved = storage.last_game(self.warnings)  # the one that the lobby offers
         self.is_first_run = self.saved is None and not lobby.players  # and nothing is chosen yet
         self.games_begun = 0
-        self._replaced: SavedGame | None = None  # the game that this one took the place of
-        self._typed_lobby: Lobby | None = None  # while an old result is on show
-        self._is_scripted = False
+        self.changed = True
+        self._announce = announce
         self._second = 0
         self._last_decision: tuple[object, int] = (None, 0)
+
+    @property
+    def referee(self) -> Referee | None:
+        return self.state.referee if isinstance(self.state, Playing) else None
+
+    @property
+    def removal(self) -> Removal | None:
+        return self.state.removal if isinstance(self.state, Removing) else None
 
     @property
     def step(self) -> str:
@@ -83,68 +89,61 @@ class Session:
         return f"{self.scene}.{within}"
 
     @property
-    def can_undo(self) -> bool:
-        """A new game starts on one tap, so it too can be taken back."""
-        playing = self.referee and (self.referee.match.can_undo or self._replaced)
-        return bool(playing or self.removal)
-
-    def note_screens(self, has_controller: bool, secret_is_on_a_phone: bool) -> None:
-        """Call before each view is made."""
-        if self.referee:
-            self.referee.has_controller = has_controller
-            self.referee.secret_watch.note(secret_is_on_a_phone or self._is_scripted)
-
-    def close(self) -> None:
-        if self.referee:
-            self.dealer.remember(self.referee.match.state)
-        if self.journal:
-            self.journal.close()
-
-    def on_link(self, news: LinkNews, host_ns: int, may_claim: bool = True) -> None:
-        slapped = self.target.is_new_slap(news)
-        self.changed |= self.target.update(news)
-        if self.referee is None:
-            if slapped and may_claim and not self.removal:
-                self.lobby.claim(self.target.last_slaps[-1].pad // 2)
-        elif isinstance(news, Disconnected):
-            self.referee.on_target_lost()
-        elif isinstance(news, Report):
-            self.referee.on_report(news, host_ns)
-            self.changed |= isinstance(news, Release | Arrival)
-            if slapped and self.rematch_armed:
-                self._rematch_if_possible()
-
-    def tick(self, host_ns: int) -> None:
-        """Call often. Views are refreshed each second of a game, for the countdown's sake."""
-        if referee := self.referee:
-            referee.tick(host_ns)
-            second = referee.clock.t_us // 1_000_000
-            self.changed |= second != self._second
-            self._second = second
-
-    @property
     def rematch_armed(self) -> bool:
         referee = self.referee
-        if referee is None or not referee.match.state.finished:
+        if referee is None or self.state.mode != "podium":
             return False
         return referee.clock.t_us - referee.match.t_us >= _PODIUM_US
 
     @property
     def offers_opponents(self) -> bool:
-        has_seats = GAMES[self.lobby.game].needs_seats
-        return self.target.virtual and has_seats and 0 < len(self.lobby.players) < 3
+        has_any = GAMES[self.lobby.game].welcome_opponents is not None
+        return self.target.virtual and has_any and 0 < len(self.lobby.players) < 3
 
-    def check_table(self) -> None:
-        """Raises `Rejected` if this table cannot start."""
-        lobby = self.lobby
-        self.dealer.check(lobby, self.target.seats)
-        # They stay in the lobby after a first try, and a game would wait for them for ever.
-        opponents = [player.name for player in lobby.players if player.simulated]
-        if opponents and GAMES[lobby.game].needs_seats:
-            if not self.target.virtual:
-                raise Rejected("opponents", Phrase("table.opponents_cannot_slap", names=opponents))
-            if not lobby.digital:
-                raise Rejected("opponents", Phrase("table.opponents_cannot_read", names=opponents))
+    def require(self, move: Move) -> None:
+        if move not in MOVES[self.state.mode]:
+            is_for_the_lobby = move in ("edit", "open", "resume")
+            key = "daemon.only_in_the_lobby" if is_for_the_lobby else "table.not_now"
+            raise Rejected("stale", Phrase(key))
+
+    def note_screens(self, has_controller: bool, secret_is_on_a_phone: bool) -> None:
+        """Call before each view is made."""
+        if isinstance(state := self.state, Playing):
+            state.referee.has_controller = has_controller
+            state.referee.secret_watch.note(secret_is_on_a_phone or state.needs_no_phone)
+
+    def on_link(self, news: LinkNews, host_ns: int) -> None:
+        slapped = self.target.is_new_slap(news)
+        self.changed |= self.target.update(news)
+        match self.state, news:
+            case InLobby(), _ if slapped:
+                self.lobby.claim(self.target.last_slaps[-1].pad // 2)
+            case Aside(needs_target=True), Disconnected():
+                self.leave()
+            case Aside(flow=flow), report if isinstance(report, Report):
+                flow.on_report(report)
+            case Playing(referee=referee), Disconnected():
+                referee.on_target_lost()
+            case Playing(referee=referee), report if isinstance(report, Report):
+                referee.on_report(report, host_ns)
+                self.changed |= isinstance(report, Release | Arrival)
+                if slapped and self.rematch_armed:
+                    try:
+                        self._deal()
+                    except Rejected:
+                        self.leave()  # the lobby shows what is wrong
+
+    def tick(self, host_ns: int) -> None:
+        """Call often. Views are refreshed each second of a game, for the countdown's sake."""
+        match self.state:
+            case Aside(flow=flow):
+                flow.tick(host_ns)
+                self.changed = True
+            case Playing(referee=referee):
+                referee.tick(host_ns)
+                second = referee.clock.t_us // 1_000_000
+                self.changed |= second != self._second
+                self._second = second
 
     def use_deck(self, deck: Deck) -> None:
         self.dealer.own_decks[deck.kind] = deck
@@ -152,8 +151,7 @@ class Session:
         self.lobby.digital = self.changed = True
 
     def edit_lobby(self, command: commands.LobbyCommand) -> None:
-        if self.referee or self.removal:
-            raise Rejected("stale", Phrase("table.under_way"))
+        self.require("edit")
         match command:
             case commands.SetOptions():
                 self.lobby.set_options(command)
@@ -178,37 +176,66 @@ class Session:
         self, command: commands.StepCommand, host_ns: int, on_dropped: Dropped | None = None
     ) -> None:
         """A decision waits for the watermark, and `on_dropped` hears if it comes to nothing."""
-        if self.referee and isinstance(command, commands.Decide | commands.DrawLots):
-            self._decide(self.referee, command, host_ns, on_dropped)
-            return
-        if command.step != self.step:
-            raise Rejected("stale", Phrase("table.moved_on"))
-        playing = self.referee is not None and not self.referee.match.state.finished
-        match command:
-            case commands.StartGame() if not playing and not self.removal:
+        match command, self.state:
+            case commands.Decide() | commands.DrawLots() as decision, Playing() as playing:
+                self._decide(playing, decision, host_ns, on_dropped)
+            case _ if command.step != self.step:
+                raise Rejected("stale", Phrase("table.moved_on"))
+            case commands.StartGame(), _:
                 self._deal()
-            case commands.ResumeGame() if self.saved and not self.referee:
+            case commands.ResumeGame(), _ if self.saved:
                 self.resume(self.saved)
-            case commands.ToLobby() if not playing:
-                self._to_lobby()
-            case commands.RemoveWords() if self.removal:
-                self.removal.remove(command.positions)
-                if self.removal.done:
-                    self._start_after(self.removal.start(), self.saved)
-            case commands.SkipRemoval() if self.removal:
-                self._start_after(self.removal.start(), self.saved)
-            case commands.Decide(event={"type": "undo"}) if self.removal:
-                self._undo_removal(self.removal)
+            case commands.ToLobby(), _:
+                self.leave()
+            case commands.RemoveWords(positions=positions), Removing() as removing:
+                removing.removal.remove(positions)
+                if removing.removal.done:
+                    self._begin("remove", removing.removal.start(), removing.table)
+            case commands.SkipRemoval(), Removing() as removing:
+                self._begin("remove", removing.removal.start(), removing.table)
+            case commands.Decide(event={"type": "undo"}), Removing() as removing:
+                if removing.removal.seat:
+                    removing.removal.go_back()
+                else:
+                    self._go_back(removing.came_from)
             case _:
                 raise Rejected("stale", Phrase("table.not_now"))
 
+    def open(self, aside: Aside) -> None:
+        self._enter("open", aside)
+
+    def leave(self) -> None:
+        self._enter("leave", InLobby())
+
+    def start_as_in(self, setup: events.Start) -> None:
+        """A new game with a recording's players and cards, which no phone need show."""
+        self.require("start")
+        check_seats(setup, self.target.seats)
+        playing = self._begin("start", replace(setup, simulated=False), self.lobby.table_of(setup))
+        playing.needs_no_phone = True
+
+    def resume(self, saved: SavedGame) -> None:
+        """Goes on with a game, or shows its result."""
+        self.require("resume")
+        setup = saved.match.setup
+        playing = self._reopen("resume", saved)
+        own_deck = self.dealer.own_deck(playing.table)
+        if setup.deck not in (None, own_deck and own_deck.name):
+            self.warnings.append(Phrase("table.deck_is_gone", name=setup.deck))
+
+    def close(self) -> None:
+        if isinstance(state := self.state, Playing):
+            self.dealer.remember(state.referee.match.state)
+            state.journal.close()
+
     def _decide(
         self,
-        referee: Referee,
+        playing: Playing,
         command: commands.DrawLots | commands.Decide,
         host_ns: int,
         on_dropped: Dropped | None,
     ) -> None:
+        referee = playing.referee
         after = command.after if isinstance(command, commands.Decide) else None
         scene, _, seen = command.step.partition(".")
         step = int(seen) + (after or 0) if seen.isdecimal() else -1
@@ -227,124 +254,112 @@ class Session:
         if after is None and event == last_event and host_ns - last_ns <= _DOUBLE_TAP_NS:
             return
         self._last_decision = (event, host_ns)
-        if isinstance(event, events.Undo) and self._replaced and not referee.match.can_undo:
-            self.resume(self._replaced)
-        else:
-            referee.submit(event, step, host_ns, on_dropped)
-
-    def _undo_removal(self, removal: Removal) -> None:
-        if removal.seat:
-            removal.go_back()
-        elif self._replaced:
-            self.resume(self._replaced)
-        else:
-            self._to_lobby()
-
-    def _to_lobby(self) -> None:
-        if self.referee and self.journal:
-            self.saved = SavedGame(self.journal.path, self.referee.match, torn=False)
-        self.lobby, self._typed_lobby = self._typed_lobby or self.lobby, None
-        self._change_scene()
+        if isinstance(event, events.Undo):
+            if playing.came_from and playing.is_empty:
+                self._go_back(playing.came_from)
+                return
+            playing.came_from = None  # or one undo too many would leave the game
+        referee.submit(event, step, host_ns, on_dropped)
 
     def _lacks_target(self, match: Match) -> bool:
         return match.game.needs_seats and not self.target.hello
 
-    def _rematch_if_possible(self) -> None:
-        try:
-            self._deal()
-        except Rejected:
-            self._to_lobby()  # which shows what is wrong
-
     def _deal(self) -> None:
-        lobby = self.lobby
-        self.check_table()
-        if GAMES[lobby.game].needs_seats:
-            lobby.seat_everyone(self.target.seats)
-        names = [player.name for player in lobby.players]
-        rematch_of = None
-        if self.referee and self.journal:
-            rematch_of = SavedGame(self.journal.path, self.referee.match, torn=False)
-            self.dealer.remember(self.referee.match.state)
-            first = (self.referee.match.setup.first + 1) % len(names)
-        elif lobby.first in names:
-            first = names.index(lobby.first)
+        self.require("start")
+        podium = self.state if isinstance(self.state, Playing) else None
+        table = podium.table if podium else self.lobby
+        self.dealer.check(table, self.target)
+        if GAMES[table.game].needs_seats:
+            table.seat_everyone(self.target.seats)
+        names = [player.name for player in table.players]
+        if podium:
+            self.dealer.remember(podium.referee.match.state)
+            first = (podium.referee.match.setup.first + 1) % len(names)
+            podium.came_from = None  # or the evening's games would all stay in memory
+        elif table.first in names:
+            first = names.index(table.first)
         else:
             first = secrets.randbelow(len(names))
-        dealt = self.dealer.deal(lobby, first, secrets.randbits(48))
-        self.storage.save_lobby(lobby)
-        self._typed_lobby, self.is_first_run = None, False
-        unfinished = self.saved if self.saved and not self.saved.match.state.finished else None
+        dealt = self.dealer.deal(table, first, secrets.randbits(48))
+        self.storage.save_lobby(self.lobby)
+        self.is_first_run = False
         if isinstance(dealt, Removal):
-            self._change_scene()
-            self.removal, self.saved, self._replaced = dealt, rematch_of or self.saved, rematch_of
+            self._enter("start", Removing(dealt, table, self.state))
         else:
-            self._start_after(dealt, rematch_of or unfinished)
+            self._begin("start", dealt, table)
 
-    def _start_after(self, setup: events.Start, replaced: SavedGame | None) -> None:
-        self.start(setup)
-        self._replaced = replaced
-
-    def start(self, setup: events.Start) -> None:
-        journal = self.storage.new_journal(self.lobby.game)
+    def _begin(self, move: Move, setup: events.Start, table: Lobby) -> Playing:
+        journal, came_from = self.storage.new_journal(events.name_of(setup)), self.state
         journal.append([setup])
-        match = Match(setup)
-        self._play(match, journal)
+        playing = self._play(move, Match(setup), journal, table)
+        playing.came_from, playing.is_new = came_from, True
         self.games_begun += 1
-        self._announce(match.opening, setup.players)
+        self._announce(playing.referee.match.opening, setup.players)
+        return playing
 
-    def start_as_in(self, setup: events.Start) -> None:
-        """A new game with a recording's players and cards, which no phone need show."""
-        self._check_seats(setup)
-        self.lobby.adopt(setup)
-        self.start(replace(setup, simulated=False))
-        self._is_scripted = True
+    def _go_back(self, state: State) -> None:
+        match state:
+            case Playing():
+                self._reopen("back", state.saved, state.table)
+            case Removing(removal=removal):
+                if removal.done:
+                    removal.go_back()
+                self._enter("back", state)
+            case _:
+                self._enter("back", InLobby())
 
-    def _check_seats(self, setup: events.Start) -> None:
-        seats = self.target.seats
-        if game_of(setup).needs_seats and seats:
-            needed = max(map(setup.target_seat, range(len(setup.players)))) + 1
-            if needed > seats:
-                raise Rejected(
-                    "too_few_seats", Phrase("table.too_few_seats", needed=needed, seats=seats)
-                )
-
-    def resume(self, saved: SavedGame) -> None:
-        """Goes on with a game, or shows its result. Raises `Rejected`."""
+    def _reopen(self, move: Move, saved: SavedGame, table: Lobby | None = None) -> Playing:
         match = saved.match
-        self._check_seats(match.setup)
+        check_seats(match.setup, self.target.seats)
         try:
             journal = self.storage.reopen_journal(saved)
         except OSError as error:
             raise Rejected("cannot_resume", file_problem(saved.path, error)) from None
-        if match.state.finished and not (self.referee or self.removal):
-            self._typed_lobby = copy.deepcopy(self.lobby)
-        self.lobby.adopt(match.setup)
-        referee = self._play(match, journal)
+        playing = self._play(move, match, journal, table or self.lobby.table_of(match.setup))
+        referee = playing.referee
         referee.interrupt()
         if match.deadline_us() or referee.policy.draw_lots():  # the table needs a moment first
             referee.submit(events.Pause(0), None, 0)
         elif self._lacks_target(match):
             referee.submit(events.Pause(0, target_lost=True), None, 0)
-        own_deck = self.dealer.own_deck(self.lobby)
-        if match.setup.deck not in (None, own_deck and own_deck.name):
-            self.warnings.append(Phrase("table.deck_is_gone", name=match.setup.deck))
+        return playing
 
-    def _play(self, match: Match, journal: Journal) -> Referee:
+    def _play(self, move: Move, match: Match, journal: Journal, table: Lobby) -> Playing:
+        def note_if_played() -> None:
+            if not (playing.is_played or match.state.finished):
+                playing.is_played = True
+                self.storage.note_last_game(journal.path)
+
         def sink(lines: list[events.Event], said: list[Announcement]) -> None:
             journal.append(lines)
+            note_if_played()
             self.changed = True
             self._announce(said, match.setup.players)
 
-        self._change_scene()
-        self.saved, self.warnings = None, []
-        self.journal = journal
-        self.referee = Referee(match, sink, has_target=self.target.hello is not None)
-        return self.referee
+        playing = Playing(Referee(match, sink, self.target.hello is not None), journal, table)
+        self._enter(move, playing)
+        note_if_played()
+        self.warnings = []
+        return playing
 
-    def _change_scene(self) -> None:
+    def _enter(self, move: Move, state: State) -> None:
+        self.require(move)
+        assert state.mode in MOVES[self.state.mode][move]
         self.close()
-        self.removal = self.referee = self.journal = self._replaced = None
-        self._is_scripted = False
+        if isinstance(self.state, Playing):
+            self._put_away(self.state)
+        self.state, self.scene = state, secrets.token_hex(4)
         self.target.last_slaps = []
-        self.scene = secrets.token_hex(4)
         self.changed = True
+
+    def _put_away(self, game: Playing) -> None:
+        if game.is_empty:
+            self.games_begun -= 1
+            with suppress(OSError):
+                self.storage.delete_game(game.journal.path)
+            if self.saved:
+                self.storage.note_last_game(self.saved.path)
+        elif game.is_played or (self.saved and self.saved.path == game.journal.path):
+            self.saved = game.saved
+        if game.is_played:
+            self.lobby.learn_from(game.table)

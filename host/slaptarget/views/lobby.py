@@ -12,7 +12,7 @@ from slaptarget.games.removal import Removal
 from slaptarget.messages import Language, words
 from slaptarget.recordings.journal import SavedGame
 from slaptarget.table.commands import Rejected
-from slaptarget.table.lobby import Lobby
+from slaptarget.table.lobby import FlatLobby
 from slaptarget.table.session import Session
 from slaptarget.table.target_status import TargetStatus
 
@@ -70,7 +70,7 @@ class SavedGameView(Struct):
 
 
 class LobbyView(Struct):
-    options: Lobby
+    options: FlatLobby
     fewest_players: int
     most_players: int
     claiming: str | None
@@ -89,7 +89,7 @@ class RemovalView(Struct):
     count: int
 
 
-def target_view(target: TargetStatus, language: Language = "en") -> TargetView:
+def target_view(target: TargetStatus, language: Language) -> TargetView:
     if target.hello is None:
         return TargetView(
             "lost" if target.ever_connected else "searching",
@@ -115,7 +115,7 @@ def lobby_view(session: Session) -> LobbyView:
     lobby, deck = session.lobby, session.dealer.own_deck(session.lobby)
     problem = too_small = session.dealer.deck_problem(lobby)
     try:
-        session.check_table()
+        session.dealer.check(lobby, session.target)
     except Rejected as rejection:
         problem = rejection
     own_deck, in_words = None, words(lobby.language).of
@@ -124,15 +124,16 @@ def lobby_view(session: Session) -> LobbyView:
         own_deck = OwnDeck(
             deck.name, len(deck.items), notes, in_words(too_small) if too_small else None
         )
+    options = lobby.flat()
     return LobbyView(
-        lobby,
+        options,
         *GAMES[lobby.game].start_line.player_limits,
         claiming=lobby.claiming.name if lobby.claiming else None,
         practice=_practice(session.target),
         own_deck=own_deck,
         saved_game=_saved_game(session.saved) if session.saved else None,
         problem=worded(problem, lobby.language),
-        style=lobby.style or "pads",
+        style=options.style or "pads",
         first_run=session.is_first_run,
         offers_opponents=session.offers_opponents,
     )

@@ -4,6 +4,7 @@ from itertools import filterfalse
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from slaptarget.announce.voice import Caption, Speaker
 from slaptarget.cards import Language
@@ -11,6 +12,7 @@ from slaptarget.games.lights import DARK, WHITE, Light
 from slaptarget.games.match import Match
 from slaptarget.messages import words
 from slaptarget.table.session import Session
+from slaptarget.table.states import Aside, InLobby, Playing, Removing
 from slaptarget.views.lobby import (
     LobbyView,
     Message,
@@ -31,7 +33,22 @@ class PlaybackView(Struct):
     can_close: bool  # it was started from the lobby, and closing it goes back there
 
 
-class PublicView(Struct):
+class Surroundings(Struct, kw_only=True):
+    """The part of a view that the table does not know: the voice, the screens and the network."""
+
+    run: str = ""  # new each time the daemon starts, as captions' ids begin again
+    captions: tuple[Caption, ...] = ()
+    speaker: Speaker = "nobody"
+    controllers: int = 0
+    lan: bool = False
+    photo_finish: str | None = None  # the picture's address
+    warnings: tuple[Message, ...] = ()
+
+    def around(self, view: "PublicView") -> "PublicView":
+        return replace(view, **asdict(self) | {"warnings": view.warnings + self.warnings})
+
+
+class PublicView(Surroundings):
     screen: Literal["lobby", "removal", "game", "calibration"]
     step: str
     language: Language
@@ -44,19 +61,12 @@ class PublicView(Struct):
     can_undo: bool = False
     hands_off: bool = False  # the next reading waits until every pad is clear
     rematch_armed: bool = False
-    photo_finish: str | None = None  # the picture's address
     secret: SecretOffer | None = None
-    captions: tuple[Caption, ...] = ()
-    speaker: Speaker = "nobody"
-    controllers: int = 0
-    lan: bool = False
     replay: bool = False
-    warnings: tuple[Message, ...] = ()
     hands_up: tuple[int, ...] = ()  # in a pile, the pads that lack a resting hand
     first_game: bool = False  # since the daemon started
     lights: tuple[Light, ...] = ()  # stretched evenly round the disc, from seat 0
     playback: PlaybackView | None = None
-    run: str = ""  # new each time the daemon starts, as captions' ids begin again
 
 
 def match_view(
@@ -72,19 +82,27 @@ def match_view(
 def session_view(session: Session) -> PublicView:
     language, seats = session.lobby.language, session.target.seats
     common = (session.step, language, target_view(session.target, language))
-    if referee := session.referee:
-        gestures = referee.gestures
-        view = match_view(referee.match, referee.clock.t_us, *common)
-        view.hands_off, view.hands_up = gestures.waiting_for_clear_pads, gestures.hands_up
-        view.target.held_pads = tuple(filterfalse(gestures.may_stay_down, view.target.held_pads))
-        view.rematch_armed = session.rematch_armed and session.target.hello is not None
-        view.lights = tuple(referee.match.game.lights(view.game, seats, view.hands_up))
-    elif session.removal:
-        view = PublicView("removal", *common, removal=removal_view(session.removal))
-    else:
-        view = PublicView("lobby", *common, lobby=lobby_view(session))
-        view.lights = tuple(WHITE if session.lobby.at(seat) else DARK for seat in range(seats))
-    view.can_undo, view.first_game = session.can_undo, session.games_begun <= 1
+    match state := session.state:
+        case InLobby():
+            view = PublicView("lobby", *common, lobby=lobby_view(session))
+            view.lights = tuple(WHITE if session.lobby.at(seat) else DARK for seat in range(seats))
+        case Aside(mode, flow):
+            if isinstance(shown := flow.view(), PublicView):  # a replay, which looks like a game
+                return shown
+            fields = {"screen": mode, mode: shown, "lobby": lobby_view(session)}
+            view = replace(PublicView("lobby", *common), **fields)
+        case Removing(removal):
+            view = PublicView("removal", *common, removal=removal_view(removal), can_undo=True)
+        case Playing(referee):
+            gestures = referee.gestures
+            view = match_view(referee.match, referee.clock.t_us, *common)
+            view.can_undo |= state.came_from is not None
+            view.hands_off, view.hands_up = gestures.waiting_for_clear_pads, gestures.hands_up
+            held_pads = filterfalse(gestures.may_stay_down, view.target.held_pads)
+            view.target.held_pads = tuple(held_pads)
+            view.rematch_armed = session.rematch_armed and session.target.hello is not None
+            view.lights = tuple(referee.match.game.lights(view.game, seats, view.hands_up))
+    view.first_game = session.games_begun <= 1
     if secret := current_secret(session):
         view.secret = secret[0]
     troubles = [

@@ -26,7 +26,7 @@ def one_card_found(folder):
     evening.step("start")
     evening.decide("go")
     evening.decide("found")
-    return evening, evening.session.journal.path
+    return evening, evening.journal.path
 
 
 def is_saved(evening, path):
@@ -47,7 +47,7 @@ def test_going_back_to_a_game_whose_last_line_is_torn_glues_nothing(tmp_path, ro
     if room_comes == "before the undo":
         evening.decide("undo")
     evening.decide("undo")
-    assert (evening.session.journal.path, evening.view.game.phase) == (path, "turn")
+    assert (evening.journal.path, evening.view.game.phase) == (path, "turn")
     assert is_saved(evening, path)
     assert last_journal(tmp_path) == path
 
@@ -147,7 +147,7 @@ def test_a_games_folder_on_a_missing_disk_warns_and_stops_nothing(tmp_path):
     (tmp_path / "stick").mkdir()
     assert evening.storage.retry()
     assert load_game(path, []).match.state.finished
-    assert is_saved(evening, evening.session.journal.path)
+    assert is_saved(evening, evening.journal.path)
 
 
 def test_a_journal_full_of_refused_events_gives_a_few_warnings(tmp_path):
@@ -220,5 +220,5 @@ def test_the_lobby_and_recent_cards_of_format_1_open_whole(tmp_path):
         shutil.copy(FIXTURES / f"{name}_format_1.json", tmp_path / f"{name}.json")
         stored[name] = json.loads((tmp_path / f"{name}.json").read_bytes())
     with closing(Storage(tmp_path)) as storage:
-        assert holds(msgspec.to_builtins(storage.load_lobby()), stored["lobby"])
+        assert holds(msgspec.to_builtins(storage.load_lobby().flat()), stored["lobby"])
         assert list(storage.recent.texts()) == stored["recent"]["texts"]

@@ -28,22 +28,22 @@ def is_lit(lights, seats):
 async def test_the_virtual_target_shows_the_seats_taken_even_after_a_replug(tmp_path):
     async def until_lit(seats):
         async with asyncio.timeout(PATIENCE_S):
-            while not is_lit(targets.virtual.lights, seats):
+            while not is_lit(link.virtual.lights, seats):
                 await asyncio.sleep(0.02)
 
     async with serving(tmp_path) as daemon, daemon.page() as page:
-        targets = daemon.daemon.targets
+        link = daemon.daemon.link
         await page.send("virtual")
         await page.connected()
         assert page.view["target"]["centre"]
         await page.send("add_player", name="Ana")
         await page.send("pads", pads=[4], down=True)
         await until_lit([2])
-        targets.order(Plug(False))
+        link.order(Plug(False))
         await page.until(lambda: page.view["target"]["state"] == "lost")
         await page.send("add_player", name="Ben")
         await page.send("edit_player", name="Ben", seat=0)
-        targets.order(Plug(True))
+        link.order(Plug(True))
         await until_lit([0, 2])
 
 

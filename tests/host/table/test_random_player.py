@@ -43,13 +43,14 @@ class RandomPlayer(Evening):
         self.random.choice([*actions, self.lose_slaps, self.fill_or_free_disk, self.leave])()
         self.wait(self.random.choice((0, 30 * MS, 400 * MS, 1200 * MS) * 8 + (40 * SECOND,)))
         self.storage.retry()
+        self.matches = {path: match for path, match in self.matches.items() if match.can_undo}
         if self.session.referee:
-            self.matches[self.session.journal.path] = self.session.referee.match
+            self.matches[self.journal.path] = self.session.referee.match
 
     def race(self):
         referee = self.session.referee
         reader = (referee and referee.match.state.turn) or 0
-        is_pile = self.session.lobby.style == "pile"
+        is_pile = self.session.lobby.flat().style == "pile"
         self.lift(*range(8))
         self.wait(1100 * MS)
         self.press(*(pad for pad in range(8) if is_pile and pad // 2 != reader))
@@ -79,7 +80,7 @@ class RandomPlayer(Evening):
         self.send(self.random.choice((Lost(1), HELLO)))
 
     def fill_or_free_disk(self):
-        journal = self.session.journal
+        journal = self.session.referee and self.journal
         size = journal.path.stat().st_size if journal and journal.path.exists() else 0
         limit_file_size(self.random.choice((size + 17, resource.RLIM_INFINITY)))
 

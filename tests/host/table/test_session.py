@@ -111,7 +111,7 @@ def test_a_rematch_started_by_a_stray_slap_can_be_undone(tmp_path):
     evening.decide("undo")
     assert evening.view.game.phase == "finished"
     evening.decide("undo")
-    assert evening.session.journal.path == path
+    assert evening.journal.path == path
     assert evening.storage.last_game([]).match.state.points == points
 
 
@@ -146,7 +146,7 @@ def play_one_verdict(folder):
     evening.decide("truth", answer=True)
     points = evening.session.referee.match.state.points
     assert sum(points) == 1
-    return evening, evening.session.journal.path, points
+    return evening, evening.journal.path, points
 
 
 @pytest.mark.parametrize("tail", [b"", b'{"type": "rea', b'{"type": "wait", "t_us": 99000000}'])
@@ -191,7 +191,7 @@ def test_damage_in_a_journal_names_its_line_and_leaves_the_file(tmp_path):
 
 def test_a_full_disk_warns_and_nothing_is_lost_once_there_is_room(tmp_path, monkeypatch):
     evening, path, _ = play_one_verdict(tmp_path)
-    journal = evening.session.journal
+    journal = evening.journal
     file = journal._file
 
     class NearlyFull:

@@ -1,12 +1,10 @@
 """A stray tap destroys nothing, and a wanted one is never dropped in silence."""
 
-import msgspec
 import pytest
 
 from slaptarget.decks import parse_deck
 from slaptarget.table import commands
 from slaptarget.table.lobby import Lobby
-from slaptarget.views.secret import current_secret
 from tests.support.evening import Evening, refusal
 from tests.support.games import MS, SECOND, cards, declic
 
@@ -44,55 +42,6 @@ def test_a_tap_that_comes_to_nothing_is_reported(tmp_path):
     tap(evening, evening.session.step, 1, dropped, type="go")
     evening.wait(SECOND)
     assert [rejection.code for rejection in dropped] == ["refused", "stale"]
-
-
-@pytest.mark.parametrize("skip", [False, True])
-def test_a_digital_rematch_can_be_undone(tmp_path, skip):
-    evening = times_up(tmp_path, digital=True)
-    evening.step("skip_removal")
-    evening.decide("end")
-    path = evening.session.journal.path
-    evening.step("start")
-    if skip:
-        evening.step("skip_removal")
-    assert evening.view.can_undo
-    evening.decide("undo")
-    assert (evening.view.game.phase, evening.session.journal.path) == ("finished", path)
-
-
-def test_the_removal_goes_back_a_player_at_a_time_and_then_to_the_lobby(tmp_path):
-    evening = times_up(tmp_path, digital=True)
-    dealt = current_secret(evening.session)[1].words
-    evening.step("remove_words", positions=[0, 1])
-    evening.decide("undo")
-    assert current_secret(evening.session)[1].words == dealt
-    evening.decide("undo")
-    assert evening.view.screen == "lobby"
-
-
-def test_play_over_an_unfinished_game_can_be_undone(tmp_path):
-    evening = times_up(tmp_path)
-    evening.decide("go")
-    evening.decide("found")
-    evening.quit()
-    evening = times_up(tmp_path)
-    evening.decide("undo")
-    assert evening.view.game.found == 1
-
-
-def test_looking_at_the_last_result_keeps_the_lobby_as_typed(tmp_path):
-    evening = times_up(tmp_path)
-    evening.decide("end")
-    evening.quit()
-    evening = Evening(tmp_path, names=["Zoé", "Yves"])
-    evening.step("resume_game")
-    assert evening.view.game.players == tuple("ABCD")
-    evening.step("lobby")
-    options = evening.view.lobby.options
-    assert (options.game, [player.name for player in options.players]) == (
-        "declic",
-        ["Zoé", "Yves"],
-    )
 
 
 def test_teams_made_by_hand_outlast_a_new_player_and_a_move(tmp_path):
@@ -199,7 +148,7 @@ def test_a_recordings_game_is_played_by_pads_with_no_phone(tmp_path):
 @pytest.mark.parametrize(("teams", "by_hand"), [((0, 0, 1, 1), True), ((0, 1, 0, 1), False)])
 def test_teams_in_a_lobby_saved_by_an_older_version_are_known_as_made_by_hand(teams, by_hand):
     players = [{"name": str(seat), "team": team} for seat, team in enumerate(teams)]
-    assert msgspec.convert({"players": players}, Lobby).teams_by_hand == by_hand
+    assert Lobby.from_flat({"players": players}).teams_by_hand == by_hand
 
 
 def test_the_familys_deck_is_not_dealt_again_for_each_view(tmp_path, monkeypatch):

@@ -6,15 +6,17 @@ from slaptarget.cards import Language, Sentence, SentenceCard
 from slaptarget.decks import deal_sentence_cards
 from slaptarget.games.choices import Choices, builtin_deck
 from slaptarget.games.declic.events import DeclicStart
+from slaptarget.games.declic.options import DeclicOptions
 from slaptarget.games.declic.rules import cards_needed
 from slaptarget.games.declic.state import DeclicState
-from slaptarget.games.interface import Deal
+from slaptarget.games.interface import Deal, HistoryLine
 
 _HOST_SENTENCES = 12
 
 
 def deal(given: Deal) -> DeclicStart:
-    players, host_reads = given.choices.players, given.choices.host_reads
+    options: DeclicOptions = given.choices.options
+    players, host_reads = given.choices.players, options.host_reads
     cards: tuple[SentenceCard, ...] = ()
     if deck := given.deck:
         # When the host reads, nobody holds a phone, so sentences that judge themselves are best.
@@ -33,20 +35,32 @@ def deal(given: Deal) -> DeclicStart:
             if cards and (host_reads or p.read_for or p.simulated)
         ),
         simulated_seats=tuple(seat for seat, player in enumerate(players) if player.simulated),
-        style=given.choices.style or "pads",
+        style=options.style or "pads",
         cards=cards,
         host_sentences=host_sentences(given.choices.language, cards, given.seed),
     )
 
 
 def adopt(choices: Choices, setup: DeclicStart) -> None:
-    choices.digital, choices.style = bool(setup.cards), setup.style
-    choices.host_reads = len(setup.read_for) == len(setup.players)
+    options: DeclicOptions = choices.options
+    choices.digital, options.style = bool(setup.cards), setup.style
+    options.host_reads = len(setup.read_for) == len(setup.players)
     for seat, player in enumerate(choices.players):
         player.seat = setup.target_seat(seat)
         player.head_start_ms = setup.head_start_ms(seat)
-        player.read_for = seat in setup.read_for and not choices.host_reads
+        player.read_for = seat in setup.read_for and not options.host_reads
         player.simulated = seat in setup.simulated_seats
+
+
+def welcome_opponents(choices: Choices) -> None:
+    """They cannot read, so the host does."""
+    options: DeclicOptions = choices.options
+    choices.digital = options.host_reads = True
+
+
+def history_line(state: DeclicState) -> HistoryLine:
+    best_us = tuple(player.best_us for player in state.reactions)
+    return HistoryLine(best_us, state.setup.simulated_seats)
 
 
 def cards_played(state: DeclicState) -> list[str]:

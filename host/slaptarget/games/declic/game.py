@@ -2,6 +2,7 @@
 
 from slaptarget.games.declic import dealing, events, lights, rules, view
 from slaptarget.games.declic.gestures import DeclicGestures
+from slaptarget.games.declic.options import DeclicOptions
 from slaptarget.games.declic.pile_gestures import PileGestures
 from slaptarget.games.declic.policy import DeclicPolicy
 from slaptarget.games.declic.simulated_players import play_declic
@@ -20,9 +21,12 @@ DECLIC = Game[DeclicState](
     lights=lights.declic_lights,
     view=view.live_view,
     deal=dealing.deal,
+    options=DeclicOptions,
     deck_kind="sentences",
     policy=DeclicPolicy,
     adopt=dealing.adopt,
+    welcome_opponents=dealing.welcome_opponents,
+    history_line=dealing.history_line,
     cards_played=dealing.cards_played,
     secret=view.secret,
     verdict=lambda s: {"winner": s.last.winner, "payer": s.last.payer} if s.last else {},

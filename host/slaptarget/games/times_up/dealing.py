@@ -8,36 +8,44 @@ from slaptarget.games.interface import Deal
 from slaptarget.games.refusals import Rejected
 from slaptarget.games.removal import Removal
 from slaptarget.games.times_up.events import TimesUpStart
+from slaptarget.games.times_up.options import TimesUpOptions
 from slaptarget.messages import Phrase
 
 
 def check(choices: Choices) -> None:
     teams = choices.teams
-    if not choices.plays_neighbours and (len(teams) < 2 or min(map(len, teams)) < 2):
+    if not _plays_neighbours(choices) and (len(teams) < 2 or min(map(len, teams)) < 2):
         raise Rejected("bad_teams", Phrase("table.bad_teams"))
 
 
 def deal(given: Deal) -> TimesUpStart | Removal:
     choices = given.choices
+    options: TimesUpOptions = choices.options
     setup = TimesUpStart(
         **given.common,
-        deck_size=choices.deck_size,
-        teams=() if choices.plays_neighbours else choices.teams,
-        neighbours=choices.plays_neighbours,
-        no_pass=choices.no_pass,
+        deck_size=options.deck_size,
+        teams=() if _plays_neighbours(choices) else choices.teams,
+        neighbours=_plays_neighbours(choices),
+        no_pass=options.no_pass,
     )
     if given.deck is None:
         return setup
-    count = choices.deck_size + choices.removal * len(choices.players)
-    words = deal_words(given.deck, count, choices.colour, given.seed, given.recent)
+    count = options.deck_size + options.removal * len(choices.players)
+    words = deal_words(given.deck, count, options.colour, given.seed, given.recent)
     return (
-        Removal(setup, words, choices.removal) if choices.removal else replace(setup, words=words)
+        Removal(setup, words, options.removal) if options.removal else replace(setup, words=words)
     )
 
 
 def adopt(choices: Choices, setup: TimesUpStart) -> None:
-    choices.digital, choices.neighbours = bool(setup.words), setup.neighbours
-    choices.no_pass = setup.no_pass
+    options: TimesUpOptions = choices.options
+    choices.digital, options.neighbours = bool(setup.words), setup.neighbours
+    options.no_pass = setup.no_pass
     suggested = choices.teams
     choices.set_teams(setup.teams)
     choices.teams_by_hand = sorted(choices.teams) != sorted(suggested)
+
+
+def _plays_neighbours(choices: Choices) -> bool:
+    options: TimesUpOptions = choices.options
+    return options.neighbours and len(choices.players) in (5, 7)

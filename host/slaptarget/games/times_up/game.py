@@ -3,6 +3,7 @@
 from slaptarget.games.interface import Game
 from slaptarget.games.times_up import dealing, events, lights, rules, view
 from slaptarget.games.times_up.gestures import TimesUpGestures
+from slaptarget.games.times_up.options import TimesUpOptions
 from slaptarget.games.times_up.policy import TimesUpPolicy
 from slaptarget.games.times_up.simulated_players import play_times_up
 from slaptarget.games.times_up.state import TimesUpState
@@ -15,6 +16,7 @@ TIMES_UP = Game[TimesUpState](
     view=lambda state, t_us, last_said: view.times_up_view(state, t_us),
     lights=lights.times_up_lights,
     deal=dealing.deal,
+    options=TimesUpOptions,
     needs_seats=False,
     deck_kind="words",
     policy=TimesUpPolicy,
