@@ -11,15 +11,16 @@ from slaptarget.virtual.hand import Hand
 from slaptarget.virtual.living_room import LIVING_ROOMS, LivingRoom
 from slaptarget.virtual.players import SLEEVE_PF, Players
 
-STILL = LivingRoom(static_v=0, crosstalk_share=0, film_pf=(400, 400), skin_pf=(9000, 9000))
+STILL = LivingRoom(
+    static_v=0, body_pf=(100, 100), crosstalk_share=0, film_pf=(400, 400), skin_pf=(9000, 9000)
+)
 HAND = Hand(area_cm2=60, foam_mm=1, speed_m_s=2)
 HAND_PF = 0.885 * 60 * (1 / 1.5 - 1 / 150)  # once the foam has settled
 BODY_PF = 100 + 2  # with the mains wiring
 
 
 @pytest.fixture(autouse=True)
-def alike_bodies(monkeypatch):
-    monkeypatch.setattr(players_module, "_BODY_PF", (100, 100))
+def no_stray_couplings(monkeypatch):
     monkeypatch.setattr(players_module, "_ELBOW_PF", 0)
     monkeypatch.setattr(players_module, "_PAD_TO_EARTH_PF", 0)
     monkeypatch.setattr(players_module, "_PAD_TO_MAINS_PF", 0)
