@@ -1,15 +1,17 @@
 """A board's end of the link with no pads behind it: the real sender and framing. No I/O."""
 
+from collections.abc import Collection
 from struct import calcsize, pack_into, unpack_from
 
 from slap_firmware import VERSION as FIRMWARE_VERSION
 from slap_protocol import VERSION, codes, messages, ticks
 from slap_protocol.framing import FrameReader, FrameWriter
-from slap_protocol.reports import Hit, Release
+from slap_protocol.reports import Arrival, Hit, Release
 from slap_protocol.sender import HEARTBEAT_US, Sender
 
 _SCAN_PERIOD_US = 250
 _HEALTHY = [0] * len(codes.PAD_HEALTH_NAMES)
+_KINDS = {Hit: messages.HIT, Release: messages.RELEASE, Arrival: messages.ARRIVAL}
 
 
 class PadlessBoard:
@@ -19,40 +21,46 @@ class PadlessBoard:
     Both start at `start_us`, which is within the first lap, and neither wraps here.
     """
 
-    def __init__(self, boot_id: int, start_us: int, first_seq: int = 0) -> None:
-        self.probed = False
-        self._boot_id = boot_id
+    def __init__(
+        self, boot_id: int, start_us: int = 0, first_seq: int = 0, has_centre: bool = False
+    ) -> None:
+        self.boot_id = boot_id
+        self.has_greeted = self.owes_hello = False
+        self.watermark_us = start_us  # of the last heartbeat
+        self._hello_bits = messages.HELLO_CENTRE * has_centre
         self._sender = Sender(boot_id, start_us, first_seq)
         self._next_seq = first_seq
         self._reader = FrameReader()
         self._writer = FrameWriter()
-        self._watermark_us = start_us
-        self._hello_owed = self._capture_owed = False
+        self._owes_capture = False
         self._capture_id = 0
 
     @property
     def unacknowledged(self) -> int:
         return ticks.diff(self._next_seq, self._sender.oldest_seq)
 
-    def push(self, event: Hit | Release) -> None:
+    def push(self, event: Hit | Release | Arrival) -> None:
         self._next_seq = ticks.add(self._next_seq, 1)
-        lap_us = event.device_us & ticks.MASK
-        if isinstance(event, Hit):
-            self._sender.push(messages.HIT, event.pad, lap_us, event.uncertainty_us)
-        else:
-            self._sender.push(messages.RELEASE, event.pad, lap_us, 0)
+        uncertainty_us = 0 if isinstance(event, Release) else event.uncertainty_us
+        self._sender.push(
+            _KINDS[type(event)], event.pad, event.device_us & ticks.MASK, uncertainty_us
+        )
+
+    def move_unseen(self, pads_down: Collection[int], timer_us: int) -> None:
+        """Leaves just these pads down, by events that a listening host will find were lost."""
+        now_us = self.watermark_us
+        for pad in range(codes.MAX_PADS):
+            self.push(Hit(pad, now_us, 0) if pad in pads_down else Release(pad, now_us))
+            self._sender.pack_unsent(self._writer.payload, timer_us & ticks.MASK)
+        self._sender.acknowledge(self.boot_id, self._next_seq, timer_us & ticks.MASK)
 
     def receive(self, data: bytes, timer_us: int) -> None:
         while length := self._reader.next_payload(data, len(data)):
             payload = self._reader.payload
-            if payload[0] == messages.PROBE:
-                self.probed = self._hello_owed = True
-            elif payload[0] == messages.READ_CAPTURE:
-                self._capture_owed = True
-            elif (payload[0], length) == (
-                messages.ACKNOWLEDGE,
-                calcsize(messages.ACKNOWLEDGE_LAYOUT),
-            ):
+            kind = payload[0]
+            self.owes_hello |= kind == messages.PROBE
+            self._owes_capture |= kind == messages.READ_CAPTURE
+            if kind == messages.ACKNOWLEDGE and length == calcsize(messages.ACKNOWLEDGE_LAYOUT):
                 _, boot_id, next_seq = unpack_from(messages.ACKNOWLEDGE_LAYOUT, payload)
                 self._sender.acknowledge(boot_id, next_seq & ticks.MASK, timer_us & ticks.MASK)
 
@@ -65,28 +73,29 @@ class PadlessBoard:
 
     def _pack_next(self, timer_us: int, device_us: int) -> int:
         sender, payload = self._sender, self._writer.payload
-        if self._hello_owed:
-            self._hello_owed = False
+        if self.owes_hello:
+            self.has_greeted, self.owes_hello = True, False
             return self._pack(
                 messages.HELLO_LAYOUT,
-                messages.HELLO, VERSION, self._boot_id, sender.oldest_seq, *FIRMWARE_VERSION,
-                codes.CHIP_VIRTUAL, codes.SCANNER_SIMULATED, codes.MAX_PADS, 0, _SCAN_PERIOD_US, 0,
+                messages.HELLO, VERSION, self.boot_id, sender.oldest_seq, *FIRMWARE_VERSION,
+                codes.CHIP_VIRTUAL, codes.SCANNER_SIMULATED, codes.MAX_PADS, self._hello_bits,
+                _SCAN_PERIOD_US, 0,
             )  # fmt: skip
         if sender.has_unsent():
             return sender.pack_unsent(payload, timer_us)
-        if sender.heartbeat_due(timer_us) or device_us - self._watermark_us >= HEARTBEAT_US:
-            self._watermark_us = device_us
+        if sender.heartbeat_due(timer_us) or device_us - self.watermark_us >= HEARTBEAT_US:
+            self.watermark_us = device_us
             lap_us = device_us & ticks.MASK
             return sender.pack_heartbeat(payload, timer_us, lap_us, _SCAN_PERIOD_US, _HEALTHY)
-        if self._capture_owed:
+        if self._owes_capture:
             return self._pack_empty_capture()
         return sender.pack_resend(payload, timer_us)
 
     def _pack_empty_capture(self) -> int:
-        self._capture_owed = False
+        self._owes_capture = False
         self._capture_id = (self._capture_id + 1) & 0xFF
         layout = f"{messages.SCAN_LAYOUT}{2 * codes.MAX_PADS}x"
-        return self._pack(layout, messages.SCAN, self._boot_id, self._capture_id, 0, 0, 0)
+        return self._pack(layout, messages.SCAN, self.boot_id, self._capture_id, 0, 0, 0)
 
     def _pack(self, layout: str, *fields: int) -> int:
         pack_into(layout, self._writer.payload, 0, *fields)

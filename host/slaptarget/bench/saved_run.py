@@ -95,7 +95,7 @@ def changes(before: Outcome, after: Outcome) -> list[Change]:
     found = [
         *_moment_changes("hit", before.hits, after.hits),
         *_moment_changes("contact", before.contacts, after.contacts),
-        *_verdict_changes(before.verdicts, after.verdicts),
+        *verdict_changes(before.verdicts, after.verdicts),
     ]
     return sorted(found, key=lambda change: change.t_us)
 
@@ -115,7 +115,7 @@ def _moment_changes(
     yield from (Change(what, "came", new.t_us, new.pad) for new in paired.extra)
 
 
-def _verdict_changes(before: Sequence[Verdict], after: Sequence[Verdict]) -> Iterator[Change]:
+def verdict_changes(before: Sequence[Verdict], after: Sequence[Verdict]) -> Iterator[Change]:
     matcher = SequenceMatcher(None, [said for _, said in before], [said for _, said in after])
     for _, start, end, new_start, new_end in matcher.get_opcodes():
         for was, now in zip_longest(before[start:end], after[new_start:new_end]):

@@ -9,7 +9,7 @@ from typing import Literal
 from msgspec import UNSET
 from msgspec.structs import asdict
 
-from slaptarget.bench.saved_run import Change, Outcome, Verdict, changes
+from slaptarget.bench.saved_run import Change, Outcome, Verdict, changes, verdict_changes
 from slaptarget.bench.traces.detect import Detection, Hit
 from slaptarget.bench.traces.scanning import DEFAULT_SCANNER
 from slaptarget.bench.traces.score import Figures, Limits, score
@@ -17,9 +17,12 @@ from slaptarget.bench.traces.source import ENDINGS, TRUTH_ENDING, Source, stem
 from slaptarget.bench.traces.truth import read_truth
 from slaptarget.errors import BadInput, UserError
 from slaptarget.games import events
+from slaptarget.games.announcements import Announcement
 from slaptarget.games.match import Match
 from slaptarget.recordings.lines import open_recording
+from slaptarget.recordings.pad_log import read_pad_log
 from slaptarget.recordings.replay import Replay
+from slaptarget.table.replaying_referee import judge_again
 
 STARTER = Path(__file__).with_name("starter")
 MAX_SUMMARY_BYTES = 100_000
@@ -56,10 +59,12 @@ class Result:
     """This and the next are against a saved run."""
     changes: list[Change] = field(default_factory=list)
     outcome: Outcome | None = None
-    """What `--save` keeps, and the line leaves out. None if the file could not be read."""
+    """What `--save` keeps. None if the file could not be read. The line ends before this."""
+    unlike_journal: list[str] = field(default_factory=list)
+    """The problems that a saved run can accept: today's gestures differ from that day's."""
 
     def as_json(self) -> dict[str, object]:
-        return {each.name: getattr(self, each.name) for each in fields(self)[:-1]}
+        return {each.name: getattr(self, each.name) for each in fields(self)[:-2]}
 
 
 def find_cases(folder: Path) -> list[Case]:
@@ -121,6 +126,7 @@ def compare(results: list[Result], saved: dict[str, Outcome], limit_us: int) -> 
         if result.name not in saved:
             result.checked += "; not in the saved run"
             continue
+        result.problems = [one for one in result.problems if one not in result.unlike_journal]
         result.changes = changes(saved[result.name], result.outcome)
         result.figures_before = saved[result.name].figures
         result.checked += f"; changes: {len(result.changes)}"
@@ -136,25 +142,49 @@ def compare(results: list[Result], saved: dict[str, Outcome], limit_us: int) -> 
 
 def _check_recording(path: Path, expected: Path | None, result: Result) -> bool:
     """Whether there was anything to compare with."""
-    replay = Replay(open_recording(path, result.warnings.append), result.warnings.append)
-    verdicts, standing = 0, _standing(replay.match)
-    replayed: list[Verdict] = []
+    recording = open_recording(path, result.warnings.append)
+    replay = Replay(recording, result.warnings.append)
+    match, verdicts, verdict_lines = replay.match, _Verdicts(replay.match), 0
     for event, said in replay:
-        verdicts += isinstance(event, events.Verdict)
-        if said and standing != (standing := _standing(replay.match)):
-            replayed.append((event.t_us, standing))
+        verdict_lines += isinstance(event, events.Verdict)
+        verdicts.note([event], said)
     result.problems += replay.differences
-    checked = [f"{verdicts} verdict{'s' * (verdicts > 1)}"] if verdicts else []
+    checked = [f"{verdict_lines} verdict{'s' * (verdict_lines > 1)}"] if verdict_lines else []
+    if entries := read_pad_log(recording, result.warnings.append):
+        match, journalled = Match(recording.setup), verdicts
+        verdicts = _Verdicts(match)
+        judge_again(match, entries, verdicts.note)
+        result.unlike_journal = [
+            f"{path}: from its pads, {change}"
+            for change in verdict_changes(journalled.found, verdicts.found)
+            if change.how != "moved"
+        ]
+        result.problems += result.unlike_journal
+        checked.append("the pads")
     if expected:
-        summary = {key: json.dumps(value) for key, value in replay.match.summary().items()}
+        summary = {key: json.dumps(value) for key, value in match.summary().items()}
         for key, value in _read_summary(expected).items():
             wanted, got = json.dumps(value), summary.get(key, "-")
             if wanted != got:
                 result.problems.append(f"{expected}: {key} expected as {wanted}, replayed as {got}")
         checked.append("the summary")
-    result.outcome = Outcome(verdicts=replayed)
+    result.outcome = Outcome(verdicts=verdicts.found)
     result.checked = " and ".join(checked) or "no verdict line and no summary to compare with"
     return bool(checked)
+
+
+class _Verdicts:
+    """Each announced change in the standing of a match."""
+
+    def __init__(self, match: Match) -> None:
+        self.found: list[Verdict] = []
+        self._match = match
+        self._standing = _standing(match)
+
+    def note(self, lines: list[events.Event], said: list[Announcement]) -> None:
+        if said and (standing := _standing(self._match)) != self._standing:
+            self.found.append((self._match.t_us, standing))
+            self._standing = standing
 
 
 def _standing(match: Match) -> str:

@@ -15,7 +15,8 @@ from slaptarget.games.events import Event, Style
 from slaptarget.games.listing import GAMES
 from slaptarget.games.match import Match
 from slaptarget.messages import Phrase
-from slaptarget.recordings.journal import Journal
+from slaptarget.recordings import pad_log
+from slaptarget.recordings.journal import Journal, beside
 from slaptarget.virtual.living_room import LIVING_ROOMS
 
 
@@ -59,10 +60,14 @@ def command(
     if getattr(match.setup, "style", "pads") != style:
         raise UserError(f"{game} has no {style} style")
     commentary = Commentary(match, language, as_json)
-    journal = None
+    journal = pads = None
     if record:
         refuse_to_replace(record, b'"simulated": true', Phrase("table.a_demo"), "--record")
+        pads_path = beside(record, pad_log.ENDING)
+        refuse_to_replace(pads_path, pad_log.MARK, Phrase("table.a_demo"), "--record")
         record.write_bytes(b"")
+        pads_path.unlink(missing_ok=True)
+        pads = pad_log.PadLog(record)
         journal = Journal(record)
         journal.append([match.setup])
 
@@ -72,9 +77,11 @@ def command(
         commentary.say(said)
 
     commentary.say(match.opening)
-    play_demo(match, sink, not fast, room, centre=style == "pile" and not no_centre)
+    centre = style == "pile" and not no_centre
+    play_demo(match, sink, not fast, room, centre, pads.note if pads else lambda entry: None)
     commentary.sum_up()
-    if journal:
+    if journal and pads:
+        pads.close()
         journal.close()
         if journal.problem:
             raise UserError(f"the recording is incomplete: {journal.problem}")

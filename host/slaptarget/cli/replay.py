@@ -8,7 +8,14 @@ import click
 from click.core import ParameterSource
 
 from slaptarget.cli.game_output import Commentary
-from slaptarget.cli.output import json_option, language_option, tell, user_language, warn
+from slaptarget.cli.output import (
+    json_option,
+    language_option,
+    print_json,
+    tell,
+    user_language,
+    warn,
+)
 from slaptarget.cli.serving import (
     allow_origin_option,
     http_option,
@@ -62,14 +69,12 @@ def command(
     if speed is not None and math.isnan(speed):
         raise UserError(Phrase("daemon.speed_not_a_number"))
     show = show or (speed is not None and wire is None)
-    if show + bool(wire) + as_json > 1:
+    if show and (wire or as_json):
         raise UserError(Phrase("daemon.one_way_to_replay"))
     recording = open_recording(_journal(file), warn)
     language = language or recording.language or user_language()
     if wire:
-        from slaptarget.bench.wire.playback import serve_recording
-
-        serve_recording(recording, wire, speed or 1.0, tell)
+        _send(recording, wire, speed or 1.0, as_json)
     elif show:
         source = click.get_current_context().get_parameter_source("http")
         any_port = source is ParameterSource.DEFAULT
@@ -100,6 +105,39 @@ def _replay(recording: Recording, language: Language, as_json: bool) -> None:
         warn(difference)
     if replay.differences:
         raise CheckFailed(Phrase("recording.differences", count=replay.difference_count))
+
+
+def _send(
+    recording: Recording, wire: Literal["socket", "pty"], speed: float, as_json: bool
+) -> None:
+    from slaptarget.bench.wire.playback import Opening, serve_recording
+    from slaptarget.bench.wire.sender import Cue
+
+    def introduce(opening: Opening) -> None:
+        players = recording.setup.players
+        tell(f"The target is at {opening.port}")
+        tell(f"The game is for {', '.join(players)}; {players[recording.setup.first]} starts.")
+        tell("Its hands are sent as recorded." if opening.from_pads else "Its hands are acted out.")
+        for note in opening.notes:
+            tell(note)
+        if opening.cues:
+            tell("Pads cannot do these. Do each when it is asked for:")
+        for cue in opening.cues:
+            tell(f"  {cue}")
+        tell(f"Run: {opening.command}")
+
+    def ask(cue: Cue) -> None:
+        within_s = (cue.to_us - cue.from_us) / 1e6
+        if as_json:
+            print_json({"cue": cue.text, "within_s": within_s})
+        else:
+            tell(f"Within {within_s:.1f} s, {cue.text}")
+
+    serve_recording(recording, wire, speed, warn, print_json if as_json else introduce, ask)
+    if as_json:
+        print_json(Replay(recording, lambda warning: None).run().summary())
+    else:
+        tell("The daemon has the whole recording.")
 
 
 async def _show(

@@ -14,7 +14,8 @@ from slaptarget.games.listing import GAMES
 from slaptarget.games.match import Match
 from slaptarget.link.connection import connect
 from slaptarget.table.lobby import Lobby
-from slaptarget.table.referee import Referee, Sink
+from slaptarget.table.logging_referee import LoggingReferee, Note
+from slaptarget.table.referee import Sink
 from slaptarget.virtual.orders import Build, RunUntil
 from slaptarget.virtual.process import START_S, VirtualTarget
 
@@ -39,12 +40,17 @@ def demo_setup(
 
 
 def play_demo(
-    match: Match, sink: Sink, paced: bool, room: str = "earthed", centre: bool = False
+    match: Match,
+    sink: Sink,
+    paced: bool,
+    room: str = "earthed",
+    centre: bool = False,
+    note: Note = lambda entry: None,
 ) -> None:
     random = Random(f"players {match.setup.seed}")
     if (simulate := match.game.simulate) is None:
         raise UserError("this game has no simulated players")
-    referee = Referee(match, sink, has_target=True)
+    referee = LoggingReferee(match, sink, has_target=True, note=note)
     with VirtualTarget(Build(match.setup.seed, stepped=True, room=room, centre=centre)) as target:
         target.order(RunUntil(START_UP_US))
         with connect(target.url, timeout_s=START_S) as connection:

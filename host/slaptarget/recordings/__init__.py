@@ -1,3 +1,3 @@
-"""A game on disk: the format of its lines, the journal that writes them, and their replay."""
+"""A game on disk: its journal, the format of that, its replay, and the pad log beside it."""
 
-__all__ = ["journal", "lines", "replay"]
+__all__ = ["journal", "lines", "pad_log", "replay"]

@@ -84,3 +84,8 @@ def prepare_to_append(path: Path, torn: bool) -> None:
         write_whole(path, wanted)
     elif len(wanted) < len(data):
         os.truncate(path, len(wanted))  # which needs no room on the disk
+
+
+def beside(journal: Path, ending: str) -> Path:
+    """Another file of the same game: `NAME.pads` for `NAME.jsonl`."""
+    return journal.with_name(journal.name.removesuffix(".jsonl") + ending)

@@ -87,7 +87,7 @@ class Recording:
             raise BadInput(self.name, _cause(error), number) from None
 
     def _lines(self) -> Iterator[tuple[int, str]]:
-        for number, line in enumerate(_text_lines(self._data), 1):
+        for number, line in enumerate(text_lines(self._data), 1):
             if len(line) > MAX_LINE_CHARACTERS and line[MAX_LINE_CHARACTERS] != "\n":
                 cause = Phrase("recording.line_too_long", limit=MAX_LINE_CHARACTERS)
                 raise BadInput(self.name, cause, number)
@@ -103,13 +103,13 @@ def open_recording(path: Path, warn: Callable[[str], None]) -> Recording:
 def as_written_here(data: bytes, drop_last_line: bool) -> bytes:
     """The same lines in UTF-8, each ended with a line feed. Only an unended one is dropped."""
     written = io.BytesIO()
-    for line in _text_lines(data):
+    for line in text_lines(data):
         if line.endswith("\n") or not drop_last_line:
             written.write(line.removesuffix("\n").encode() + b"\n")
     return written.getvalue()
 
 
-def _text_lines(data: bytes) -> Iterator[str]:
+def text_lines(data: bytes) -> Iterator[str]:
     """A line past the limit comes in pieces, so that it is never all in memory."""
     encoding = sniff_encoding(data[:_SNIFFED_BYTES])
     if encoding.startswith(("utf-16", "utf-32")):

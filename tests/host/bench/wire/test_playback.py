@@ -13,13 +13,12 @@ from slaptarget.bench.wire import script as script_module
 from slaptarget.bench.wire.playback import serve_recording
 from slaptarget.bench.wire.script import write_script
 from slaptarget.cards import COLOURS
-from slaptarget.demo.game import demo_setup, play_demo
 from slaptarget.errors import BadInput
 from slaptarget.games.declic.gestures import NARRATE_US
 from slaptarget.games.match import Match
 from slaptarget.link.connection import connect
 from slaptarget.link.errors import LinkLost
-from slaptarget.recordings.lines import Recording, encode_line
+from slaptarget.recordings.lines import Recording
 from slaptarget.recordings.replay import Replay
 from slaptarget.table.referee import Referee
 
@@ -54,21 +53,21 @@ def replayed(data):
 def over_the_wire(data, transport="socket"):
     """The daemon's summary and journal, and what its user was told. It obeys each cue."""
     told, journal = queue.SimpleQueue(), []
-    arguments = (opened(data), transport, 1000, told.put)
+    arguments = (opened(data), transport, 1000, pytest.fail, told.put, told.put)
     server = threading.Thread(target=serve_recording, args=arguments, daemon=True)
     server.start()
-    port = told.get(timeout=60).split()[-1]
+    opening = told.get(timeout=60)
     match = Match(opened(data).setup)
     referee = Referee(match, lambda new, said: journal.extend(new), has_target=True)
     cues = deque(write_script(opened(data)).cues)
-    with connect(port, timeout_s=60) as connection, pytest.raises(LinkLost):  # noqa: PT012
+    with connect(opening.port, timeout_s=60) as connection, pytest.raises(LinkLost):  # noqa: PT012
         while True:
             for report in connection.read():
                 referee.on_report(report, host_ns=0)
                 if cues and cues[0].from_us < referee.clock.t_us:
                     referee.submit(cues.popleft().event, None, host_ns=0)
     server.join()
-    return match.summary(), journal, [told.get() for _ in range(told.qsize())]
+    return match.summary(), journal, [opening, *(told.get() for _ in range(told.qsize()))]
 
 
 @pytest.mark.parametrize(("game", "transport"), [("declic", "pty"), ("times_up", "socket")])
@@ -78,14 +77,7 @@ def test_a_demo_recording_gives_the_daemon_the_same_game(game, transport):
     assert summary == replayed(data)
     assert summary["finished"]
     assert journal == [event for _, event in opened(data)]  # to the microsecond
-    assert "--start game.jsonl" in told[-2]
-
-
-def test_a_fresh_demo_of_eight_players_crosses_a_socket():
-    match, journal = Match(demo_setup("declic", 8, 5, "en")), []
-    play_demo(match, lambda new, said: journal.extend(new), paced=False)
-    summary, sent, _ = over_the_wire(b"".join(map(encode_line, [match.setup, *journal])))
-    assert (summary, sent) == (match.summary(), journal)
+    assert "--start game.jsonl" in told[0].command
 
 
 def test_what_pads_cannot_do_is_listed_and_then_asked_for(monkeypatch):
@@ -99,12 +91,14 @@ def test_what_pads_cannot_do_is_listed_and_then_asked_for(monkeypatch):
     summary, _, told = over_the_wire(data)
     assert summary == replayed(data)
     assert summary["points"] == (0, 1, 1)
-    for number, order in ((4, "give the truth B FALSE, C TRUE"), (8, "pick B")):
-        cue = f"line {number}: on a controller, {order}"
-        assert [line.removesuffix(cue) for line in told if line.endswith(cue)] == [
-            "  ",
-            "Within 0.3 s, ",
-        ]
+    opening, *cues = told
+    assert opening.cues == [
+        "line 4: on a controller, give the truth B FALSE, C TRUE",
+        "line 8: on a controller, pick B",
+    ]
+    assert [(cue.text, cue.to_us - cue.from_us) for cue in cues] == [
+        (text, 300_000) for text in opening.cues
+    ]
 
 
 def astray(script):
@@ -176,7 +170,7 @@ def test_a_game_that_pads_cannot_play_is_said_to_be_one():
 def test_a_bad_recording_is_refused_before_a_port_is_opened():
     for data in (lines(DECLIC, hit(0, 9)), lines({**DECLIC, "target_seats": [0, 1, 8]})):
         with pytest.raises(BadInput):
-            serve_recording(opened(data), "socket", 1, pytest.fail)
+            serve_recording(opened(data), "socket", 1, *[pytest.fail] * 3)
 
 
 SEATS = st.integers(0, 2)

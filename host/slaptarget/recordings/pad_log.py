@@ -1,0 +1,187 @@
+"""A pad log: all that a game's referee was given, kept beside the journal that it made of it.
+
+The journal says what the hands meant. This says what they did, so that a game can be judged again.
+Times are game time, and docs/recordings.md describes each line.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from io import FileIO
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from slap_protocol import codes, ticks
+from slaptarget.errors import BadInput
+from slaptarget.games import events
+from slaptarget.games.listing import any_event
+from slaptarget.recordings.journal import beside, prepare_to_append
+from slaptarget.recordings.lines import Recording, text_lines
+
+ENDING = ".pads"
+MARK = b'{"type": "open"'
+MAX_BYTES = 5_000_000  # some 70,000 hands
+MAX_DAYS = 7  # of game time, which a replay goes through half a second at a time
+
+Pad = Annotated[int, Meta(ge=0, lt=codes.MAX_PADS)]
+Uncertainty = Annotated[int, Meta(ge=0, le=ticks.MASK)]
+Cause = Literal["lost", "reset", "unplugged", "resumed"]
+
+
+class _Entry(Struct, frozen=True, gc=False, tag_field="type"):
+    t_us: events.Microseconds
+
+
+class Open(_Entry, frozen=True, tag="open"):
+    """The game begins, or is resumed from its journal. Only here may time go back."""
+
+    has_target: bool
+    format: Literal[1] = 1
+
+
+class Watch(_Entry, frozen=True, tag="watch"):
+    """The pads are followed from here on, until a gap or a pause."""
+
+    pads_down: tuple[Pad, ...] = ()
+
+
+class Press(_Entry, frozen=True, tag="press"):
+    pad: Pad
+    uncertainty_us: Uncertainty
+
+
+class Release(_Entry, frozen=True, tag="release"):
+    pad: Pad
+
+
+class Arrival(_Entry, frozen=True, tag="arrival"):
+    pad: Pad
+    uncertainty_us: Uncertainty
+
+
+class Gap(_Entry, frozen=True, tag="gap"):
+    """The pads went unwatched: events were lost, the target restarted or went, or the host did."""
+
+    cause: Cause
+
+
+class Command(_Entry, frozen=True, tag="command"):
+    """From a phone or the voice, whether or not the rules then took it."""
+
+    event: Any  # an `events.Event` of any game
+
+
+class Screens(_Entry, frozen=True, tag="screens"):
+    """What the gestures are told about the phones."""
+
+    has_controller: bool = False
+    secret_is_unopened: bool = False
+
+
+class Wait(_Entry, frozen=True, tag="wait"):
+    """No hand moved until now, and the referee decided something from that."""
+
+
+Hand = Press | Release | Arrival
+Entry = Open | Watch | Hand | Gap | Command | Screens | Wait
+
+
+class PadLog:
+    """Appends to the pad log of a journal. It gives up in silence, as no game depends on it.
+
+    A game that never had a target leaves no file, nor does one whose beginning has no log.
+    """
+
+    def __init__(self, journal: Path) -> None:
+        self._path = beside(journal, ENDING)
+        self._file: FileIO | None = None
+        self._unwritten = bytearray()
+        self._room = MAX_BYTES
+
+    def note(self, entry: Entry) -> None:
+        if not self._room:
+            return
+        line = msgspec.json.format(msgspec.json.encode(entry), indent=0) + b"\n"
+        self._unwritten += line
+        try:
+            if isinstance(entry, Open) and self._path.exists():
+                prepare_to_append(self._path, torn=True)
+                self._open()
+            elif isinstance(entry, Open) and entry.t_us:
+                self.close()
+            elif isinstance(entry, Watch) and not self._file:
+                self._open()
+            if len(self._unwritten) > self._room:
+                self.close()
+            while self._file and self._unwritten:
+                written = self._file.write(self._unwritten)
+                del self._unwritten[:written]
+                self._room -= written
+        except OSError:
+            self.close()
+
+    def close(self) -> None:
+        file, self._file, self._room = self._file, None, 0
+        if file:
+            with suppress(OSError):
+                file.close()
+
+    def _open(self) -> None:
+        self._file = self._path.open("ab", buffering=0)
+        self._room = max(MAX_BYTES - self._file.tell(), 0)
+
+
+def read_pad_log(recording: Recording, warn: Callable[[str], None]) -> list[Entry] | None:
+    """None if the recording has none, or only one that lacks part of the game. Raises BadInput."""
+    path = beside(Path(str(recording.name)), ENDING)
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        data = file.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise BadInput(path, f"larger than the limit of {MAX_BYTES // 1_000_000} MB")
+    entries = list(_entries(path, data, len(recording.setup.players)))
+    if _covers(entries, until_us=max((event.t_us for _, event in recording), default=0)):
+        return entries
+    warn(f"{path}: it lacks part of the game, so only the journal is used")
+    return None
+
+
+def _entries(path: Path, data: bytes, seats: int) -> Iterator[Entry]:
+    decoder: msgspec.json.Decoder[Entry] = msgspec.json.Decoder(Entry)
+    last_us, played_us, is_open = 0, 0, False
+    for number, line in enumerate(text_lines(data), 1):
+        if not line.strip():
+            continue
+        try:
+            entry = decoder.decode(line)
+            if isinstance(entry, Command):
+                entry = Command(entry.t_us, msgspec.convert(entry.event, any_event()))
+                events.check_seats(entry.event, seats)
+        except (ValueError, RecursionError, msgspec.DecodeError) as error:
+            if not line.endswith("\n"):  # torn by a crash
+                return
+            raise BadInput(path, f"not a line of a pad log ({str(error)[:200]})", number) from None
+        if isinstance(entry, Open):
+            is_open = True
+        elif not is_open:
+            raise BadInput(path, "a pad log begins with an `open` line", number)
+        elif entry.t_us < last_us:
+            raise BadInput(path, f"t_us goes back from {last_us} to {entry.t_us}", number)
+        played_us += max(entry.t_us - last_us, 0)
+        if played_us > MAX_DAYS * 86_400_000_000:
+            raise BadInput(path, f"the game lasts more than {MAX_DAYS} days", number)
+        last_us = entry.t_us
+        yield entry
+
+
+def _covers(entries: Sequence[Entry], until_us: int) -> bool:
+    """A full disk, the size limit or a power cut leaves a log that the journal has outrun."""
+    reached_us = 0
+    for entry in entries:
+        if isinstance(entry, Open) and entry.t_us > reached_us:
+            return False
+        reached_us = entry.t_us
+    return reached_us >= until_us and any(isinstance(entry, Watch) for entry in entries)
