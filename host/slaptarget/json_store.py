@@ -1,11 +1,12 @@
 """Small files that are nice to keep and harmless to lose: the last lobby, the recent cards."""
 
-import os
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
+
+from slaptarget.whole_file import write_whole
 
 _Kept = TypeVar("_Kept")
 
@@ -20,12 +21,6 @@ def load(path: Path, kind: type[_Kept]) -> _Kept | None:
 
 def save(path: Path, kept: object) -> None:
     """Replaces the file whole, or on a full disk not at all."""
-    # No fsync: it could stall the game, and a file torn by a power cut is only forgotten.
-    draft = path.with_name(f"{path.name}.{os.getpid()}.tmp")
-    try:
+    with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(msgspec.json.encode(kept))
-        draft.replace(path)
-    except OSError:
-        with suppress(OSError):
-            draft.unlink()
+        write_whole(path, msgspec.json.encode(kept))

@@ -16,6 +16,7 @@ from tests.support.daemon import play
 from tests.support.games import SECOND, declic, times_up
 
 GAMES = 2000
+MOST_MEGABYTES = 700
 
 
 async def test_listing_the_history(tmp_path, figures):
@@ -40,6 +41,7 @@ async def test_listing_the_history(tmp_path, figures):
     figures(f"History of {GAMES:,} games, the first time", f"{cold_s:.1f} s", reading, "")
     figures("The same, warm", f"{warm_s:.2f} s", reading, "< 1 s")
     figures("The same, after a restart", f"{restarted_s:.2f} s", reading, "< 1 s")
+    assert max(warm_s, restarted_s) < 1
 
 
 def passes():
@@ -75,9 +77,11 @@ def test_the_memory_of_a_recording_at_the_limit(tmp_path, figures, lines):
             file.write(line)
         file.write(b" " * (MAX_BYTES - file.tell()))
     small = peak_megabytes("replay", STARTER / "simulated_declic.jsonl", "--json")
+    peak = peak_megabytes("replay", path, "--json")
     figures(
         f"Replay of 50 MB of {lines.__name__.replace('_', ' ')}",
-        f"{peak_megabytes('replay', path, '--json'):.0f} MB",
+        f"{peak:.0f} MB",
         f"a short game {small:.0f} MB",
-        "< 300 MB",
+        f"< {MOST_MEGABYTES} MB",
     )
+    assert peak < MOST_MEGABYTES

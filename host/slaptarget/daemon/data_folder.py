@@ -77,12 +77,14 @@ class Storage:
         self._lock.release()
 
     def keep(self, name: str, content: bytes) -> None:
-        """Replaces a file of the folder, which only its owner can then read."""
+        """Replaces a file of the folder, which only its owner can then read.
+
+        If the disk refuses, the old file stays until the new one can be written.
+        """
         try:
             write_whole(self.folder / name, content, private=True)
             self._waiting.pop(name, None)
         except OSError as error:
-            self.forget(name)  # or a restart would bring back what has been replaced
             self._waiting[name] = (content, file_problem(self.folder / name, error))
 
     def forget(self, name: str) -> None:
@@ -110,6 +112,7 @@ class Storage:
 
     def renew_token(self) -> str:
         token = new_token()
+        self.forget(_TOKEN_FILE)  # or after a failed write, a restart would bring the old one back
         self.keep(_TOKEN_FILE, f"{token}\n".encode())
         return token
 
@@ -134,6 +137,7 @@ class Storage:
         self._journals.pop(path, None)
 
     def note_last_game(self, path: Path) -> None:
+        self.forget(LAST_GAME_FILE)  # the files' dates are a better guide than a stale name
         self.keep(LAST_GAME_FILE, os.fsencode(path.name))
 
     def last_game(self, warnings: list[str]) -> SavedGame | None:

@@ -10,7 +10,7 @@ from typing import Literal
 from msgspec import Struct
 
 from slaptarget import json_store
-from slaptarget.daemon.saved_games import GAMES_FOLDER, journals, open_journal
+from slaptarget.daemon.saved_games import GAMES_FOLDER, game_id, journals, open_journal
 from slaptarget.errors import UserError
 from slaptarget.games import events
 from slaptarget.recordings.replay import Replay
@@ -35,7 +35,7 @@ class PastGame(Struct):
 
 class Record(Struct):
     name: str
-    games: int = 0  # finished ones in which somebody scored
+    games: int = 0  # those that somebody won
     wins: int = 0
     best_reaction_us: int | None = None
 
@@ -46,7 +46,7 @@ class _Summary(Struct):
 
 
 class _Cache(Struct):
-    format: Literal[1]
+    format: Literal[2]  # a cache of another format is made again
     summaries: dict[str, _Summary]
 
 
@@ -66,14 +66,14 @@ class History:
                 cache = json_store.load(self._cache, _Cache)
                 self._summaries = cache.summaries if cache else {}
             before, summaries = dict(self._summaries), {}
-            for name, status in journals(self._games).items():
-                edition = (status.st_size, status.st_mtime_ns)
+            for file_name, status in journals(self._games).items():
+                name, edition = game_id(file_name), (status.st_size, status.st_mtime_ns)
                 if name not in before or before[name].edition != edition:
-                    game = await _summarise(self._games / name, status)
+                    game = await _summarise(self._games / file_name, status)
                     self._summaries[name] = _Summary(edition, game)
                 summaries[name] = self._summaries[name]
             if summaries != before:
-                json_store.save(self._cache, _Cache(1, summaries))
+                json_store.save(self._cache, _Cache(2, summaries))
             self._summaries = summaries
         games = (summary.game for summary in summaries.values())
         return sorted(games, key=lambda game: (game.started, game.id), reverse=True)
@@ -83,21 +83,19 @@ def records(games: list[PastGame]) -> list[Record]:
     """Most wins first. A name is one player whatever its case, spelt as in the first game given."""
     by_name: dict[str, Record] = {}
     for game in games:
-        # Ending a game is the only way to leave one that was started by mistake, and all tie in it.
-        was_played = game.finished and any(game.points)
         for seat, name in enumerate(game.players):
             if seat in game.simulated_seats:
                 continue
             record = by_name.setdefault(name.casefold(), Record(name))
-            record.games += was_played
-            record.wins += was_played and seat in game.winners
+            record.games += bool(game.winners)
+            record.wins += seat in game.winners
             times_us = (record.best_reaction_us, game.best_reactions_us[seat])
             record.best_reaction_us = min((us for us in times_us if us is not None), default=None)
     return sorted(by_name.values(), key=lambda record: (-record.wins, -record.games, record.name))
 
 
 async def _summarise(path: Path, status: os.stat_result) -> PastGame:
-    name, started = path.stem, _started(path.name, status)
+    name, started = game_id(path.name), _started(path.name, status)
     await asyncio.sleep(0)
     try:
         replay = Replay(open_journal(path, []), lambda warning: None)

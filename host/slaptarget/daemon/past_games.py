@@ -7,6 +7,7 @@ from slaptarget.daemon.data_folder import Storage
 from slaptarget.daemon.history import History, records
 from slaptarget.daemon.playback import Playback, Watching
 from slaptarget.daemon.saved_games import GAMES_FOLDER, journals, load_game, open_journal
+from slaptarget.daemon.saved_games import game_id as id_of
 from slaptarget.errors import UserError
 from slaptarget.messages import Phrase
 from slaptarget.table.session import Announce, Session
@@ -80,8 +81,8 @@ class PastGames:
 
     def _find(self, game_id: str, must_be_whole: bool = True) -> Path:
         """Among the folder's own names, so that no path is ever taken from a request."""
-        games, name = self._storage.folder / GAMES_FOLDER, f"{game_id}.jsonl"
-        if name not in journals(games):
+        games = self._storage.folder / GAMES_FOLDER
+        if (name := next((one for one in journals(games) if id_of(one) == game_id), None)) is None:
             raise NotFound(Phrase("daemon.no_such_game"))
         self._session.require("edit")
         if must_be_whole and self._storage.is_behind(games / name):

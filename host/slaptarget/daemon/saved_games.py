@@ -39,6 +39,11 @@ def journals(games: Path) -> dict[str, os.stat_result]:
     return found
 
 
+def game_id(file_name: str) -> str:
+    """Its stem, with any byte that is not UTF-8 spelt out, since JSON could not hold it."""
+    return os.fsencode(file_name.removesuffix(".jsonl")).decode(errors="backslashreplace")
+
+
 def last_journal(folder: Path) -> Path | None:
     """The one that a data folder names, else the latest that is not dated in the future."""
     if folder.name == GAMES_FOLDER and not (folder / GAMES_FOLDER).is_dir():

@@ -77,4 +77,5 @@ class GameOver(Announcement, frozen=True):
     is_verdict = True
 
     def phrase(self, book: Phrasebook) -> str:
-        return book.say("winner" if len(self.winners) == 1 else "winners", *self.winners)
+        key = ("no_winner", "winner", "winners")[min(len(self.winners), 2)]
+        return book.say(key, *self.winners)

@@ -3,6 +3,7 @@
 from typing import Annotated, ClassVar, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec.structs import force_setattr
 
 FORMAT = 1
 
@@ -73,6 +74,7 @@ class Undo(Event, frozen=True, tag="undo"):
 
 class Pause(Event, frozen=True, tag="pause"):
     target_lost: bool = False
+    for_phone: bool = False  # the clock waits until a phone shows the card again
 
 
 class Resume(Event, frozen=True, tag="resume"):
@@ -91,6 +93,11 @@ class Verdict(Event, frozen=True, tag="verdict"):
     points: tuple[int, ...] | UnsetType = UNSET
     turn: int | UnsetType | None = UNSET
     winners: tuple[int, ...] | UnsetType = UNSET
+
+    def __post_init__(self) -> None:
+        # Up to 0.2, a game that was ended before anyone scored was recorded as everyone's win.
+        if self.points and not any(self.points) and self.winners == tuple(range(len(self.points))):
+            force_setattr(self, "winners", ())
 
 
 EVENTS: tuple[type[Event], ...] = (Hit, Wait, Undo, Pause, Resume, End, Verdict)

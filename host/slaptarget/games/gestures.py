@@ -44,6 +44,10 @@ class Gestures(Generic[State]):
         """What will happen, and when, if no hand moves first."""
         return None
 
+    def has_just_played_a_card(self, t_us: int) -> bool:
+        """Whether a tap on a screen now would be for the card that a slap has already played."""
+        return False
+
     def may_stay_down(self, pad: int) -> bool:
         return False
 

@@ -128,6 +128,11 @@ def leaders(points: Sequence[int]) -> tuple[int, ...]:
     return tuple(seat for seat, score in enumerate(points) if score == best)
 
 
+def early_winners(points: Sequence[int]) -> tuple[int, ...]:
+    """Of a game that is ended early. It has none if nobody has scored."""
+    return leaders(points) if any(points) else ()
+
+
 def shuffled(items: Iterable[int], *seed: object) -> tuple[int, ...]:
     """By hash, since `random` may shuffle otherwise in another Python and change a replay."""
     prefix = ":".join(map(str, seed))

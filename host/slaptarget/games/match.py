@@ -1,13 +1,15 @@
 """Folds events through one game's rules, with the table's own powers: undo, pause and end."""
 
-from typing import NamedTuple
+from collections import deque
+from typing import Any, NamedTuple
 
 from slaptarget.games import events
 from slaptarget.games.announcements import Announcement, Notice
 from slaptarget.games.interface import Secret
 from slaptarget.games.listing import game_of
 from slaptarget.games.refusals import Refused
-from slaptarget.games.undo_history import UndoHistory
+
+_MOST_UNDOS = 100_000  # weeks of play, and about 450 MB of the largest game
 
 
 class Result(NamedTuple):
@@ -27,11 +29,12 @@ class Match:
         self.t_us = 0
         self.pause: events.Pause | None = None
         self.policy = self.game.policy(self.state)  # it must see a resumed game's past too
-        self._history = UndoHistory()
+        self._history: deque[Any] = deque(maxlen=_MOST_UNDOS)
 
     @property
     def can_undo(self) -> bool:
-        return any(self.game.revive(step, self.state) != self.state for step in self._history)
+        steps = reversed(self._history)
+        return any(self.game.revive(step, self.state) != self.state for step in steps)
 
     @property
     def secret(self) -> tuple[object, Secret] | None:
@@ -86,7 +89,7 @@ class Match:
         before = self.state
         self.state, said = self._rules.apply(before, event)
         if self.state is not before and self._rules.is_step(before, event):
-            self._history.push(before)
+            self._history.append(before)
         return said
 
     def _undo(self) -> list[Announcement]:
@@ -104,6 +107,8 @@ class Match:
         if self.pause or self.state.finished:
             raise Refused("the game is not running")
         self.pause = pause
+        if pause.for_phone:
+            return [Notice("waiting_for_phone")]
         return [Notice("target_lost" if pause.target_lost else "paused")]
 
     def _resume(self) -> list[Announcement]:
@@ -115,7 +120,7 @@ class Match:
     def _end(self, end: events.End) -> list[Announcement]:
         if self.state.finished:
             raise Refused("the game is over")
-        self._history.push(self.state)
+        self._history.append(self.state)
         self.pause = None
         self.state, said = self._rules.end(self.state)
         return [Notice("out_of_cards"), *said] if end.out_of_cards else said

@@ -43,6 +43,10 @@ class Policy(Generic[State]):
         """Whether this gesture must wait until a phone has shown the digital card."""
         return False
 
+    def plays_the_card(self, event: Event) -> bool:
+        """Whether this moves on from the card in hand, which its player must have seen."""
+        return False
+
     def explain_refusal(self, event: Event) -> list[Announcement]:
         return []
 

@@ -62,7 +62,8 @@ class Words(Formatter):
         """A phrase, or an error made from one, in this language. Other text stays as it is."""
         if isinstance(text, Exception) and text.args and isinstance(text.args[0], Phrase):
             text = text.args[0]
-        return self.say(text.key, **text.values) if isinstance(text, Phrase) else str(text)
+        said = self.say(text.key, **text.values) if isinstance(text, Phrase) else str(text)
+        return said.encode(errors="replace").decode()  # a file's name need not be UTF-8
 
     def join(self, names: Iterable[object]) -> str:
         *others, last = [*map(self.of, names)] or [""]

@@ -195,6 +195,17 @@ async def test_an_uploaded_deck_is_dealt_after_a_restart_until_it_is_given_up(tm
         assert page.view["lobby"]["own_deck"] is None
 
 
+def test_a_write_that_fails_leaves_the_deck_that_was_kept(tmp_path):
+    with closing(Storage(tmp_path)) as storage:
+        storage.keep("deck_words.json", b"the old deck")
+        with full_disk(3):
+            storage.keep("deck_words.json", b"the new deck")
+        assert (tmp_path / "deck_words.json").read_bytes() == b"the old deck"
+        assert list(storage.warnings) == ["not_saved"]
+        storage.retry()
+        assert (tmp_path / "deck_words.json").read_bytes() == b"the new deck"
+
+
 async def test_a_kept_deck_that_cannot_be_read_is_said_so(tmp_path):
     (tmp_path / "deck_words.json").write_text('{"format": 1, "na')
     async with serving(tmp_path) as daemon, daemon.page() as page:

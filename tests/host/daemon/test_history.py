@@ -1,13 +1,16 @@
 """The family's past games, from the lobby."""
 
 import json
+import os
 import shutil
+from urllib.parse import quote
 
 import pytest
 
 from slaptarget.daemon import history
 from slaptarget.daemon.history import History
 from tests.support.daemon import serving
+from tests.support.in_process import slaptarget_here
 from tests.support.tools import ROOT
 
 
@@ -62,10 +65,30 @@ async def test_games_are_listed_latest_first_with_each_players_record(tmp_path):
     assert (records["Zoé"], records["Ana"]) == ([1, 0, 300_000], [1, 0, None])
 
 
-async def test_a_game_ended_before_anyone_scored_is_nobodys_win(tmp_path):
-    save(tmp_path, "2026-01-01_100000_1_declic", END, players=NAMES)
-    records = history.records(await History(tmp_path).games())
-    assert [(record.games, record.wins) for record in records] == [(0, 0)] * 3
+@pytest.mark.parametrize(
+    "start", [{}, {"game": "times_up", "deck_size": 30, "teams": [[0, 2], [1, 3]]}]
+)
+async def test_a_game_ended_before_anyone_scored_is_nobodys_win(tmp_path, start):
+    as_0_2_wrote = {**END, "type": "verdict", "points": [0] * 4, "winners": [0, 1, 2, 3]}
+    path = save(tmp_path, "one", END, as_0_2_wrote, players=[*NAMES, "Dan"], **start)
+    [game] = await History(tmp_path).games()
+    assert (game.finished, game.winners) == (True, ())
+    assert [(record.games, record.wins) for record in history.records([game])] == [(0, 0)] * 4
+    replayed = slaptarget_here("replay", path, "--lang", "en")
+    assert (replayed.returncode, "nobody wins" in replayed.stdout) == (0, True)
+
+
+@pytest.mark.parametrize("event", [{"type": "wait", "t_us": 1}, {"type": "dance"}])
+async def test_a_journal_whose_name_is_not_utf_8_is_like_any_other(tmp_path, event):
+    path = save(tmp_path, os.fsdecode("Noël".encode("latin-1")), event, players=NAMES)
+    async with serving(tmp_path) as daemon, daemon.page() as page:
+        assert page.view["lobby"]["saved_game"] or "No?l" in page.view["warnings"][0]["text"]
+        [game] = (await daemon.ask("GET", "/api/games")).body["games"]
+        address = f"/api/games/{quote(game['id'])}"
+        watched = await daemon.ask("POST", f"{address}/watch")
+        assert watched.status == (200 if game["game"] else 422)
+        assert (await daemon.ask("DELETE", address)).status == 200
+    assert not path.exists()
 
 
 async def test_a_journal_is_replayed_again_only_when_it_has_changed(tmp_path, monkeypatch):

@@ -10,7 +10,7 @@ from slaptarget.games.declic.reading import Reading, closing_us, first_hand_stan
 from slaptarget.games.declic.scoring import next_reader, with_an_unread_sentence
 from slaptarget.games.declic.state import DeclicState, Reactions
 from slaptarget.games.events import Event, Hit
-from slaptarget.games.interface import Outcome, leaders, shuffled
+from slaptarget.games.interface import Outcome, early_winners, shuffled
 from slaptarget.games.refusals import Refused
 
 PILE = 5
@@ -101,9 +101,9 @@ def whose_turn(state: DeclicState) -> list[Announcement]:
 
 
 def end(state: DeclicState) -> Outcome[DeclicState]:
-    winners = leaders(state.points)
-    state = replace(state, winners=winners, reading=None, awaiting_pick=None, before_last=None)
-    return state, [GameOver(winners)]
+    state = replace(state, ended_early=True, winners=early_winners(state.points))
+    state = replace(state, reading=None, awaiting_pick=None, before_last=None)
+    return state, [GameOver(state.winners)]
 
 
 def summary(state: DeclicState) -> dict[str, object]:

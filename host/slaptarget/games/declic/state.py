@@ -27,6 +27,7 @@ class DeclicState(Struct, frozen=True, gc=False):
     colour: int = 0
     tiebreak: tuple[int, ...] = ()
     winners: tuple[int, ...] = ()
+    ended_early: bool = False
     reading: Reading | None = None
     awaiting_pick: Judgement | None = None
     last: Judgement | None = None
@@ -35,7 +36,7 @@ class DeclicState(Struct, frozen=True, gc=False):
 
     @property
     def finished(self) -> bool:
-        return bool(self.winners)
+        return self.ended_early or bool(self.winners)
 
     @property
     def turn(self) -> int | None:

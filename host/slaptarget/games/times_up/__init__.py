@@ -1,1 +1,1 @@
-"""Time's Up!: `seating` says who speaks to whom, `rules` runs the turns and rounds."""
+"""Time's Up!: `state` says who speaks to whom, `rules` runs the turns and rounds."""

@@ -1,7 +1,7 @@
 """Time's Up!, as the rest of the host sees it."""
 
 from slaptarget.games.interface import Game
-from slaptarget.games.times_up import dealing, events, lights, rules, view
+from slaptarget.games.times_up import dealing, events, rules, view
 from slaptarget.games.times_up.gestures import TimesUpGestures
 from slaptarget.games.times_up.options import TimesUpOptions
 from slaptarget.games.times_up.policy import TimesUpPolicy
@@ -14,7 +14,7 @@ TIMES_UP = Game[TimesUpState](
     rules=rules,
     gestures=TimesUpGestures,
     view=lambda state, t_us, last_said: view.times_up_view(state, t_us),
-    lights=lights.times_up_lights,
+    lights=view.lights,
     deal=dealing.deal,
     options=TimesUpOptions,
     needs_seats=False,

@@ -16,6 +16,7 @@ class TimesUpGestures(Gestures[TimesUpState]):
     def __init__(self, state: TimesUpState) -> None:
         self.state = state
         self._alive_us = 0
+        self._slap_us: int | None = None  # the last one that was taken for a card
         self._since_us: dict[int, int] = {}
 
     def observe(self, state: TimesUpState, t_us: int) -> None:
@@ -35,12 +36,16 @@ class TimesUpGestures(Gestures[TimesUpState]):
         if not self.state.running:
             self._since_us[pad] = max(t_us, self._alive_us)
         elif t_us >= self._alive_us:
+            self._slap_us = t_us
             return [events.Found(t_us) if pad % 2 else events.Pass(t_us)]
         return []
 
     def lift(self, pad: int, t_us: int) -> list[Event]:
         self._since_us.pop(pad, None)
         return []
+
+    def has_just_played_a_card(self, t_us: int) -> bool:
+        return t_us < self._alive_us and self._slap_us == self._alive_us - COUNT_ONCE_US
 
     def next_event(self, has_controller: bool) -> Event | None:
         held_since_us = [

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from slaptarget.games.announcements import Announcement, GameOver, Notice
 from slaptarget.games.events import Event
-from slaptarget.games.interface import Outcome, leaders, shuffled
+from slaptarget.games.interface import Outcome, early_winners, leaders, shuffled
 from slaptarget.games.refusals import Refused
 from slaptarget.games.times_up import events
 from slaptarget.games.times_up.announcements import (
@@ -63,8 +63,8 @@ def whose_turn(state: TimesUpState) -> list[Announcement]:
 
 
 def end(state: TimesUpState) -> Outcome[TimesUpState]:
-    winners = leaders(state.points)
-    return replace(state, winners=winners, running=None, last_turn=None), [GameOver(winners)]
+    state = replace(state, ended_early=True, winners=early_winners(state.points))
+    return replace(state, running=None, last_turn=None), [GameOver(state.winners)]
 
 
 def summary(state: TimesUpState) -> dict[str, object]:

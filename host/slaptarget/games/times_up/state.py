@@ -2,7 +2,6 @@
 
 from msgspec import Struct
 
-from slaptarget.games.times_up import seating
 from slaptarget.games.times_up.events import TimesUpStart
 
 ROUNDS = 3
@@ -25,16 +24,17 @@ class TimesUpState(Struct, frozen=True, gc=False):
     turns_played: int = 0
     running: Turn | None = None
     winners: tuple[int, ...] = ()
+    ended_early: bool = False
     read_out: tuple[str, ...] = ()  # the last round's words, until the next turn starts
     last_turn: "TimesUpState | None" = None  # as it ended; what a correction starts from
 
     @property
     def finished(self) -> bool:
-        return bool(self.winners)
+        return self.ended_early or bool(self.winners)
 
     @property
     def speaker(self) -> int:
-        return seating.speaker(self.setup, self.turns_played)
+        return speaker(self.setup, self.turns_played)
 
     @property
     def turn(self) -> int | None:
@@ -42,7 +42,11 @@ class TimesUpState(Struct, frozen=True, gc=False):
 
     @property
     def guessers(self) -> tuple[int, ...]:
-        return seating.guessers(self.setup, self.speaker)
+        speaking = self.speaker
+        if self.setup.neighbours:
+            return ((speaking + 1) % len(self.setup.players),)
+        team = next(team for team in self.setup.teams if speaking in team)
+        return tuple(seat for seat in team if seat != speaking)
 
     @property
     def points(self) -> tuple[int, ...]:
@@ -56,3 +60,14 @@ class TimesUpState(Struct, frozen=True, gc=False):
     def word(self) -> str | None:
         """The secret in the speaker's hand. None between turns, and with printed cards."""
         return self.setup.words[self.draw[0]] if self.running and self.setup.words else None
+
+
+def speaker(setup: TimesUpStart, turns_played: int) -> int:
+    """Teams, and each team's members, speak in the order they are met going left."""
+    seats = len(setup.players)
+    if setup.neighbours:
+        return (setup.first + 2 * turns_played) % seats
+    teams = sorted(sorted((seat - setup.first) % seats for seat in team) for team in setup.teams)
+    lap, place = divmod(turns_played, len(teams))
+    team = teams[place]
+    return (setup.first + team[lap % len(team)]) % seats

@@ -1,11 +1,14 @@
 """Time's Up! as everyone may see it. Words appear only in the read-out between rounds."""
 
+import math
 from typing import Literal
 
 from msgspec import Struct
 
+from slap_protocol.codes import MAX_COLOURS
 from slaptarget.games.interface import Secret
-from slaptarget.games.times_up.state import TURN_US, TimesUpState
+from slaptarget.games.lights import AMBER, DARK, DIM, GREEN, RED, Light
+from slaptarget.games.times_up.state import TURN_US, WARNING_US, TimesUpState
 
 
 class ScoreRow(Struct):
@@ -67,6 +70,15 @@ def times_up_view(state: TimesUpState, t_us: int) -> TimesUpView:
         last_turn=None if turn else _last_turn(state.last_turn),
         winners=state.winners,
     )
+
+
+def lights(view: TimesUpView, seats: int, hands_up: tuple[int, ...]) -> list[Light]:
+    """The sand running out, round the disc."""
+    if view.phase != "turn":
+        return [GREEN if view.winners else DIM]
+    remaining_us = view.remaining_ms * 1000
+    lit = math.ceil(MAX_COLOURS * remaining_us / TURN_US)
+    return [AMBER if remaining_us > WARNING_US else RED] * lit + [DARK] * (MAX_COLOURS - lit)
 
 
 def secret(state: TimesUpState, paused: bool) -> tuple[int, Secret] | None:

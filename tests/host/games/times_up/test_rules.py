@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from slaptarget.games.choices import suggested_teams
-from slaptarget.games.times_up.seating import speaker
+from slaptarget.games.times_up.state import speaker
 from slaptarget.table.commands import Rejected
 from slaptarget.table.dealing import Removal
 from tests.support import announcements as said
