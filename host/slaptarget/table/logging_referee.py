@@ -17,6 +17,8 @@ Note = Callable[[pad_log.Entry], None]
 class LoggingReferee(Referee):
     """Heartbeats are left out, since no verdict depends on when they come."""
 
+    _gap_cause: pad_log.Cause
+
     def __init__(self, match: Match, sink: Sink, has_target: bool, note: Note) -> None:
         self._to_journal, self._to_log = sink, note
         self._open(match, has_target)
@@ -44,7 +46,7 @@ class LoggingReferee(Referee):
 
     def _open(self, match: Match, has_target: bool) -> None:
         Referee.__init__(self, match, self._journal, has_target)
-        self._gap_cause: pad_log.Cause = "resumed"
+        self._gap_cause = "resumed"
         self._screens = (False, False)
         self._journal_is_ahead = False
         self._note(pad_log.Open(self.clock.t_us, has_target))
