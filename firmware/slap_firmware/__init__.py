@@ -1,3 +1,3 @@
 """The MicroPython firmware inside the target: scanners, detector and main loop."""
 
-VERSION = (0, 2, 0)
+VERSION = (0, 3, 0)

@@ -2,13 +2,12 @@
 
 import gc
 import io
-import sys
 from struct import pack
 
 from slap_firmware.loop import Loop
 from slap_protocol.framing import encode
 from slap_protocol.messages import FAULT, FAULT_LAYOUT, FAULT_PIECE
-from slap_protocol.portable import const
+from slap_protocol.portable import const, print_exception
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,24 +34,15 @@ def run(board: "Board") -> None:
 def _run_loop(board: "Board") -> None:
     gc.collect()  # the last loop's buffers
     step = Loop(board).step
-    if hasattr(gc, "threshold"):
-        gc.threshold(-1)  # main.py's frequent collections are for compiling
     while step():
         pass
 
 
 def _report(port: "Port", error: Exception) -> None:
-    text = _traceback(error).encode()[-_TRACEBACK_BYTES:]
+    traceback = io.StringIO()
+    print_exception(error, traceback)
+    text = traceback.getvalue().encode()[-_TRACEBACK_BYTES:]
     pieces = [text[start : start + FAULT_PIECE] for start in range(0, len(text), FAULT_PIECE)]
     for index, piece in enumerate(pieces):
         frame = bytearray(encode(pack(FAULT_LAYOUT, FAULT, index, len(pieces)) + piece))
         port.write(frame, len(frame))  # this may wait for the FIFO, but no scan is being missed
-
-
-def _traceback(error: Exception) -> str:
-    text = io.StringIO()
-    if hasattr(sys, "print_exception"):
-        sys.print_exception(error, text)
-    else:  # CPython, under the virtual target
-        __import__("traceback").print_exception(error, file=text)
-    return str(text.getvalue())

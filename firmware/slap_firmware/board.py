@@ -30,43 +30,29 @@ class Board:
 
     def open_scanner(self, settings: Settings) -> Scanner:
         """A scanner is returned even if it fails its self-test, so that the host can say so."""
-        if self.chip == codes.CHIP_ESP32_S3:
-            return _s3_scanner(settings.pins)
-        return _esp32_scanner(settings)
+        if self.chip == codes.CHIP_ESP32:
+            return _esp32_scanner(settings)
+        from slap_firmware.scanners.balanced import BalancedScanner
+
+        return BalancedScanner(settings.pins)
 
     def open_strip(self, settings: Settings) -> Strip | None:
-        return Strip(pins.S3_LIGHTS) if self._is_free(pins.S3_LIGHTS, settings) else None
+        return None if self.chip == codes.CHIP_ESP32 else Strip(pins.S3_LIGHTS)
 
     def open_reference(self, settings: Settings) -> "Callable[[], int] | None":
-        if not self._is_free(pins.S3_REFERENCE, settings):
+        if self.chip == codes.CHIP_ESP32:
             return None
         return machine.Pin(pins.S3_REFERENCE, machine.Pin.IN, pull=None).value  # type: ignore[arg-type]
-
-    def _is_free(self, s3_pin: int, settings: Settings) -> bool:
-        return self.chip == codes.CHIP_ESP32_S3 and s3_pin not in settings.pins
-
-
-def _s3_scanner(pad_pins: tuple[int, ...]) -> Scanner:
-    """The wiring chooses, since a settings file outlives a rewiring."""
-    from slap_firmware.scanners.balanced import BalancedScanner
-
-    if all(pin in pins.S3_BALANCED for pin in pad_pins):
-        scanner = BalancedScanner(pad_pins)
-        if not scanner.wired_for_charge:
-            return scanner
-        scanner.close()
-    return _charge_scanner(codes.CHIP_ESP32_S3, pad_pins)
 
 
 def _esp32_scanner(settings: Settings) -> Scanner:
     """The one asked for; but `stock` for a `touch` that fails its self-test."""
     from slap_firmware.scanners.stock import StockScanner
     from slap_firmware.scanners.touch import TouchScanner
-    from slap_firmware.scanners.touch_block import TouchBlock, stop_timer
+    from slap_firmware.scanners.touch_block import TouchBlock
 
-    if settings.scanner == "charge":
-        stop_timer()  # an earlier scanner's would go on driving the pads
-        return _charge_scanner(codes.CHIP_ESP32, settings.pins)
+    for pin in pins.ESP32_GROUNDS:
+        machine.Pin(pin, machine.Pin.OUT, pull=None, value=0)  # type: ignore[arg-type]
     block = TouchBlock(settings.pins)
     if settings.scanner == "stock":
         return StockScanner(block)
@@ -75,9 +61,3 @@ def _esp32_scanner(settings: Settings) -> Scanner:
         scanner = StockScanner(block)
         scanner.self_test_passed = False  # the host is told about the scanner asked for
     return scanner
-
-
-def _charge_scanner(chip: int, pad_pins: tuple[int, ...]) -> Scanner:
-    from slap_firmware.scanners.charge import ChargeScanner
-
-    return ChargeScanner(chip, pad_pins)

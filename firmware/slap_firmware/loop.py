@@ -50,11 +50,11 @@ def _field(payload: bytearray, at: int) -> int:
     return payload[at] | payload[at + 1] << 8 | payload[at + 2] << 16 | (payload[at + 3] & 63) << 24
 
 
-def _notices(chip: int, scanner: "Scanner", settings_ignored: bool) -> int:
+def _notices(scanner: "Scanner", settings_ignored: bool, pins_moved: bool) -> int:
     notices = codes.NOTICE_SETTINGS_IGNORED if settings_ignored else 0
     if not scanner.self_test_passed:
         notices |= codes.NOTICE_SELF_TEST_FAILED
-    if scanner.kind == codes.SCANNER_CHARGE and chip != codes.CHIP_ESP32:
+    if pins_moved or getattr(scanner, "wired_for_charge", False):
         notices |= codes.NOTICE_WIRED_FOR_CHARGE
     if getattr(scanner, "has_centre", False):
         notices |= messages.HELLO_CENTRE
@@ -84,7 +84,8 @@ def _open_reference(
 class Loop:
     def __init__(self, board: "Board") -> None:
         """Returns once the detector has measured the pads."""
-        running, problem = settings.load(board.settings_path, board.chip)
+        stored, problem = settings.load(board.settings_path, board.chip)
+        running = settings.runnable(stored, board.chip)
         self._port = board.port
         self._boot_id = boot_id = board.new_boot_id()
         self._scanner = scanner = board.open_scanner(running)
@@ -107,7 +108,7 @@ class Loop:
         while not detector.ready():
             detector.feed(counts, scanner.scan())
 
-        notices = _notices(board.chip, scanner, problem is not None)
+        notices = _notices(scanner, problem is not None, stored.pins != running.pins)
         self._status = Status(boot_id, board.chip, scanner.kind, notices, detector, len(counts))
         self._chore_us = detector.watermark_us()
         self._sender = Sender(boot_id, self._chore_us)

@@ -7,9 +7,9 @@ import json
 import os
 
 from slap_firmware.lights import KIT_LIGHTS, MOST_LIGHTS
-from slap_firmware.pins import ESP32_CHARGE, ESP32_TOUCH, S3_BALANCED, S3_CHARGE
+from slap_firmware.pins import ESP32_TOUCH, S3_BALANCED
 from slap_protocol import codes
-from slap_protocol.portable import const
+from slap_protocol.portable import const, replace_file
 
 PATH = "slaptarget.json"
 
@@ -20,19 +20,18 @@ _MAX_COUNT = const(0xFFFF)
 _DRAFT_SUFFIX = ".new"
 
 # For each chip and scanner: the kit's pins, and the other pins that are safe for a pad.
-_S3_WIRING = {"balanced": (S3_BALANCED, ()), "charge": (S3_CHARGE, (18, 21, 39, 40, 41, 42, 47))}
+# Files may name `charge`, which no longer runs: see `runnable`.
+_ESP32_CHARGE = (4, 13, 14, 16, 17, 18, 19, 21, 22, 23, 25, 26, 27, 32, 33, 5)
+_S3_WIRING = {"balanced": (S3_BALANCED, ()), "charge": (S3_BALANCED, (18, 21, 39, 40, 41, 42, 47))}
 _WIRING: "dict[int, dict[str, tuple[tuple[int, ...], tuple[int, ...]]]]" = {
     codes.CHIP_VIRTUAL: dict(_S3_WIRING),
     codes.CHIP_ESP32_S3: dict(_S3_WIRING),
     codes.CHIP_ESP32: {
-        "charge": (ESP32_CHARGE, (15,)),
+        "charge": (_ESP32_CHARGE, (15,)),
         "touch": (ESP32_TOUCH, ()),
         "stock": (ESP32_TOUCH, ()),
     },
 }
-
-# CPython's rename will not overwrite on Windows; MicroPython has no replace.
-_replace = getattr(os, "replace", os.rename)
 
 
 class Settings:
@@ -59,6 +58,16 @@ class Settings:
 
 def defaults(chip: int) -> Settings:
     return _from_fields({"format": _FORMAT}, chip)
+
+
+def runnable(stored: Settings, chip: int) -> Settings:
+    """For `charge`, gives the kit's scanner with the same calibration, on pins that it can use."""
+    if stored.scanner != "charge":
+        return stored
+    kit = defaults(chip)
+    is_wired = chip != codes.CHIP_ESP32 and all(pin in kit.pins for pin in stored.pins)
+    pins = stored.pins if is_wired else kit.pins[: len(stored.pins)]
+    return Settings(kit.scanner, pins, stored.hand_counts[: len(pins)], stored.lights)
 
 
 def check(settings: Settings, chip: int) -> None:
@@ -100,7 +109,7 @@ def save(path: str, settings: Settings) -> None:
     """
     draft = path + _DRAFT_SUFFIX
     if not _exists(path) and _is_whole(draft):
-        _replace(draft, path)  # it is the only copy of the old settings
+        replace_file(draft, path)  # it is the only copy of the old settings
     with open(draft, "w") as file:
         file.write(
             f'{{\n  "format": {_FORMAT},\n'
@@ -109,7 +118,7 @@ def save(path: str, settings: Settings) -> None:
             + ("" if settings.lights == KIT_LIGHTS else f'  "lights": {settings.lights},\n')
             + f'  "hand_counts": {json.dumps(settings.hand_counts)}\n}}\n'
         )
-    _replace(draft, path)
+    replace_file(draft, path)
 
 
 def _load_draft(path: str, chip: int) -> Settings:
@@ -179,7 +188,8 @@ def _default_scanner(fields: dict[str, object], chip: int) -> str:
 def _wiring(chip: int, scanner: str) -> tuple[tuple[int, ...], tuple[int, ...]]:
     scanners = _WIRING[chip]
     if scanner not in scanners:
-        raise ValueError('"scanner" must be ' + " or ".join(sorted(scanners)) + " on this chip")
+        names = " or ".join(sorted(name for name in scanners if name != "charge"))
+        raise ValueError(f'"scanner" must be {names} on this chip')
     return scanners[scanner]
 
 

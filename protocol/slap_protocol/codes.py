@@ -26,4 +26,4 @@ PAD_HEALTH_NAMES = ("ok", "shorted", "open", "frozen")
 # Bits of a hello's `notices`.
 NOTICE_SETTINGS_IGNORED = const(1)  # the settings file is unusable, so the defaults run
 NOTICE_SELF_TEST_FAILED = const(2)  # the scanner asked for failed its self-test
-NOTICE_WIRED_FOR_CHARGE = const(4)  # its resistors go to 3V3, so `balanced` cannot run
+NOTICE_WIRED_FOR_CHARGE = const(4)  # it must be rewired: that scanner no longer runs

@@ -8,7 +8,7 @@ from importlib import import_module
 
 import pytest
 
-from slaptarget.virtual.room import CALM
+from slaptarget.virtual.pads import CALM
 from tests.firmware.detector import test_hands as hands
 from tests.firmware.detector import test_odd_pads as odd
 from tests.firmware.detector import test_resting as resting

@@ -11,12 +11,12 @@ from rich.table import Table
 from slap_firmware.scanners.balanced_counts import PERIOD_US
 from slaptarget.bench.traces.detect import Hit, detect
 from slaptarget.bench.traces.living_rooms import Evening
-from slaptarget.bench.traces.rooms import Session
+from slaptarget.bench.traces.rooms import IdealTrace
 from slaptarget.bench.traces.scanning import tuning_of
 from slaptarget.bench.traces.score import Score, score
 from slaptarget.virtual.circuits import CIRCUITS, Balanced
 from slaptarget.virtual.living_room import LIVING_ROOMS
-from slaptarget.virtual.room import ROOMS
+from slaptarget.virtual.pads import CONDITIONS
 from tests.support.room_targets import LIVING_ROOM_TARGETS, TARGETS, shortfalls
 
 SEEDS = range(201, 211)
@@ -122,11 +122,11 @@ def test_a_living_room_if_the_estimates_flatter(name, capsys):
 
 @pytest.mark.parametrize("name", [*TARGETS, "mixed", "harsh", "touch"])
 def test_a_room(name, capsys):
-    room = ROOMS[name]
+    room = CONDITIONS[name]
     scores = defaultdict(list)
     for seed in SEEDS:
-        session = Session(room, seed)
-        scans = list(session.scans())
+        trace = IdealTrace(room, seed)
+        scans = list(trace.scans())
         stock = list(thinned(scans, STOCK_SCAN_US))
         for method, hits in {
             "detector": detect(scans),
@@ -134,5 +134,5 @@ def test_a_room(name, capsys):
             "detector, 31 ms": detect(stock),
             "threshold, 31 ms": fixed_threshold(stock, STOCK_SCAN_US),
         }.items():
-            scores[method].append(score(hits, session.contacts()))
+            scores[method].append(score(hits, trace.contacts()))
     show(capsys, name, scores, TARGETS.get(name))

@@ -7,9 +7,9 @@ from dataclasses import replace
 from statistics import fmean
 
 from slaptarget.bench.traces.detect import detect
-from slaptarget.bench.traces.rooms import Session
+from slaptarget.bench.traces.rooms import IdealTrace
 from slaptarget.bench.traces.trace import Scan, read_trace, write_trace
-from slaptarget.virtual.room import CALM
+from slaptarget.virtual.pads import CALM
 from tests.support.tools import ROOT, run_micropython
 
 
@@ -44,7 +44,7 @@ def peak_bytes(path):
 
 
 def test_ten_times_the_trace_beside_the_trace(tmp_path, capsys):
-    scans = list(Session(replace(CALM, drift_counts=0), seed=1, readings=5).scans())
+    scans = list(IdealTrace(replace(CALM, drift_counts=0), seed=1, readings=5).scans())
     span_us = scans[-1].t_us + CALM.scan_us
     short, long = tmp_path / "short.csv.gz", tmp_path / "long.csv.gz"
     write_trace(short, scans)

@@ -63,18 +63,16 @@ def test_other_chips_are_refused_by_name(name):
     ("chip", "scanner", "period_us"),
     [
         ("ESP32-S3", "balanced", 600),
-        ("ESP32-S3", "charge", 250),
         ("ESP32", "touch", 900),
         ("ESP32", "stock", 31_200),
     ],
 )
 def test_each_scanner_times_a_slap_through_the_whole_firmware(tmp_path, chip, scanner, period_us):
-    board = FakeBoard(tmp_path, chip=chip, wiring="charge" if scanner == "charge" else None)
+    board = FakeBoard(tmp_path, chip=chip)
     (board.folder / "slaptarget.json").write_text(f'{{"format": 1, "scanner": "{scanner}"}}')
     with board, connect(board.port, timeout_s=120) as connection:
         hello = connection.hello
-        notices = codes.NOTICE_WIRED_FOR_CHARGE if scanner == "charge" else 0
-        assert (codes.SCANNER_NAMES[hello.scanner], hello.notices) == (scanner, notices)
+        assert (codes.SCANNER_NAMES[hello.scanner], hello.notices) == (scanner, 0)
         assert hello.scan_period_us == pytest.approx(period_us, rel=0.05)
         stalls = board.stalls()
         contacts_us = board.slap({6: 0, 1: 3000}, hold_us=150_000)
@@ -85,3 +83,24 @@ def test_each_scanner_times_a_slap_through_the_whole_firmware(tmp_path, chip, sc
         for hit in hits:
             assert abs(hit.device_us - contacts_us[hit.pad]) <= hit.uncertainty_us
         assert board.stalls() == stalls
+
+
+@pytest.mark.parametrize(
+    ("chip", "wiring", "pins", "must_rewire"),
+    [
+        ("ESP32-S3", "charge", [2, 1], True),
+        ("ESP32-S3", "balanced", [2, 1], False),
+        ("ESP32-S3", "balanced", [1, 18], True),
+        ("ESP32", "charge", [4, 16], True),
+    ],
+)
+def test_a_board_from_the_days_of_charge_says_if_it_must_be_rewired(
+    tmp_path, chip, wiring, pins, must_rewire
+):
+    board = FakeBoard(tmp_path, chip=chip, wiring=wiring)
+    text = f'{{"format": 1, "scanner": "charge", "pins": {pins}, "hand_counts": [41, 38]}}'
+    (board.folder / "slaptarget.json").write_text(text)
+    with board, connect(board.port, timeout_s=120) as connection:
+        notices = connection.hello.notices
+    assert notices & ~codes.NOTICE_SELF_TEST_FAILED == codes.NOTICE_WIRED_FOR_CHARGE * must_rewire
+    assert (board.folder / "slaptarget.json").read_text() == text

@@ -11,7 +11,7 @@ import pytest
 from slap_firmware import settings
 from slap_firmware.detector import Detector
 from slap_firmware.loop import Loop
-from slap_firmware.pins import S3_CHARGE
+from slap_firmware.pins import S3_BALANCED
 from slap_protocol import codes, requests
 from slap_protocol.receiver import Receiver
 from slap_protocol.reports import Arrival, Heartbeat, Hit, Knock, Stored
@@ -101,7 +101,7 @@ def test_a_damaged_settings_file_is_reported_and_the_defaults_run(script, tmp_pa
 
 @pytest.mark.parametrize(
     ("pins", "stored"),
-    [(S3_CHARGE[::-1], True), ((18, *S3_CHARGE[1:]), False), (S3_CHARGE[1:], False)],
+    [(S3_BALANCED[::-1], True), ((18, *S3_BALANCED[1:]), False), (S3_BALANCED[1:], False)],
 )
 def test_the_host_may_only_reorder_the_pins(script, tmp_path, pins, stored):
     request = requests.store_pads(script.BOOT_ID, [(pin, 0x4040) for pin in pins])
@@ -109,11 +109,13 @@ def test_the_host_may_only_reorder_the_pins(script, tmp_path, pins, stored):
     board = script.Board(allocate=False)
     board.settings_path = str(tmp_path / "settings")
     assert Stored(stored) in run(board, 1900)
-    assert settings.load(board.settings_path, board.chip)[0].pins == (pins if stored else S3_CHARGE)
+    assert settings.load(board.settings_path, board.chip)[0].pins == (
+        pins if stored else S3_BALANCED
+    )
 
 
 def test_a_calibration_keeps_the_length_of_the_strip(script, tmp_path):
-    script.REQUESTS[1700] = requests.store_pads(script.BOOT_ID, [(pin, 40) for pin in S3_CHARGE])
+    script.REQUESTS[1700] = requests.store_pads(script.BOOT_ID, [(pin, 40) for pin in S3_BALANCED])
     board = script.Board(allocate=False)
     board.settings_path = str(tmp_path / "settings")
     (tmp_path / "settings").write_text('{"format": 1, "lights": 66}')

@@ -54,9 +54,14 @@ def test_a_spare_pin_with_no_scanner_named_still_opens(load):
     assert load(b'{"format": 1, "pins": [1, 18]}') == (Settings("charge", (1, 18), (0, 0)), None)
 
 
-def test_naming_only_the_scanner_gives_its_kits_pins(load):
-    loaded, problem = load(b'{"format": 1, "scanner": "charge"}', CHIP_ESP32)
-    assert (loaded.pins, problem) == (pins.ESP32_CHARGE, None)
+def test_a_file_that_names_charge_runs_the_kits_scanner_with_its_calibration(load):
+    old = FIXTURE_SETTINGS
+    assert settings.runnable(old, CHIP_ESP32_S3) == Settings("balanced", old.pins, old.hand_counts)
+    fields = {"format": 1, "scanner": "charge", "hand_counts": list(range(16))}
+    loaded, problem = load(json.dumps(fields).encode(), CHIP_ESP32)
+    assert (loaded.hand_counts, problem) == (tuple(range(16)), None)
+    running = Settings("touch", pins.ESP32_TOUCH, tuple(range(8)))
+    assert settings.runnable(loaded, CHIP_ESP32) == running
 
 
 @pytest.mark.parametrize(
@@ -65,10 +70,10 @@ def test_naming_only_the_scanner_gives_its_kits_pins(load):
         (CHIP_ESP32_S3, {"format": 2}, '"format" must be 1'),
         (CHIP_ESP32_S3, {"format": True}, '"format" must be 1'),
         (CHIP_ESP32_S3, {"pin": [1]}, '"pin" is not a setting'),
-        (CHIP_ESP32_S3, {"scanner": "touch"}, '"scanner" must be balanced or charge on this chip'),
-        (CHIP_ESP32, {"scanner": ["touch"]}, "charge or stock or touch"),
+        (CHIP_ESP32_S3, {"scanner": "touch"}, '"scanner" must be balanced on this chip'),
+        (CHIP_ESP32, {"scanner": ["touch"]}, "be stock or touch"),
         (CHIP_ESP32_S3, {"pins": []}, "1 to 16 pins"),
-        (CHIP_ESP32_S3, {"pins": [*pins.S3_CHARGE, 18]}, "1 to 16 pins"),
+        (CHIP_ESP32_S3, {"pins": [*pins.S3_BALANCED, 18]}, "1 to 16 pins"),
         (CHIP_ESP32_S3, {"pins": [1, 2, 1]}, "GPIO 1 twice"),
         (CHIP_ESP32_S3, {"pins": [1, 43]}, "cannot use GPIO 43"),
         (CHIP_ESP32_S3, {"pins": [1, 2.0]}, "whole numbers"),
@@ -76,7 +81,7 @@ def test_naming_only_the_scanner_gives_its_kits_pins(load):
         (CHIP_ESP32_S3, {"pins": None}, "whole numbers"),
         (CHIP_ESP32, {"scanner": "charge", "pins": [12]}, "cannot use GPIO 12"),
         (CHIP_ESP32, {"pins": [5]}, "the touch scanner cannot use GPIO 5"),
-        (CHIP_ESP32, {"scanner": "balanced"}, "charge or stock or touch"),
+        (CHIP_ESP32, {"scanner": "balanced"}, "be stock or touch"),
         (CHIP_ESP32_S3, {"scanner": "balanced", "pins": [18]}, "cannot use GPIO 18"),
         (CHIP_ESP32_S3, {"lights": 73}, "from 0 to 72"),
         (CHIP_ESP32_S3, {"lights": "24"}, "from 0 to 72"),

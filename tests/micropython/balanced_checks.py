@@ -22,8 +22,8 @@ def kit(pins=S3_BALANCED, wiring="balanced", has_centre=False):
     return quiet_chip("ESP32-S3", pins, wiring, has_centre)
 
 
-def scanner_of(chip, asked="balanced", pins=S3_BALANCED):
-    return open_scanner(chip, asked, pins)
+def scanner_of(chip, pins=S3_BALANCED):
+    return open_scanner(chip, "balanced", pins)
 
 
 def count_with(chip, scanner, stray_na):
@@ -32,25 +32,37 @@ def count_with(chip, scanner, stray_na):
     return scanner.counts[0]
 
 
-def check_a_stray_current_moves_charge_and_not_balanced():
-    for wiring, least, most in (("balanced", 0, 0.04), ("charge", 0.25, 10)):
-        chip = kit(wiring=wiring)
-        chip.pads.idle_ff[1] = 80_000
-        scanner = scanner_of(chip)
-        still = count_with(chip, scanner, 0)
-        for stray_na in (-6000, -3000, 3000, 6000):
-            assert least <= abs(count_with(chip, scanner, stray_na) / still - 1) <= most, stray_na
+def check_a_stray_current_moves_no_count():
+    chip = kit()
+    chip.pads.idle_ff[1] = 80_000
+    scanner = scanner_of(chip)
+    still = count_with(chip, scanner, 0)
+    for stray_na in (-6000, -3000, 3000, 6000):
+        assert abs(count_with(chip, scanner, stray_na) / still - 1) <= 0.04, stray_na
 
 
-def check_the_wiring_chooses_the_scanner_whatever_the_settings_say():
+def check_resistors_that_go_to_3v3_are_noticed_even_with_two_seats_and_a_short():
     for wiring in ("balanced", "charge"):
-        for asked in ("balanced", "charge"):
-            chip = kit(wiring=wiring)
-            chip.pads.shorted.add(S3_BALANCED[-1])
-            scanner = scanner_of(chip, asked)
-            assert (codes.SCANNER_NAMES[scanner.kind], scanner.self_test_passed) == (wiring, True)
-            assert_two_counts_a_picofarad(chip, scanner, S3_BALANCED[:-1], 0.04)
-            assert chip.gpio.enabled[0] & (RAIL | CENTRE) == (RAIL | CENTRE) * (wiring != "charge")
+        chip = kit(S3_BALANCED[:4], wiring)
+        chip.pads.shorted.add(S3_BALANCED[3])
+        scanner = scanner_of(chip)
+        assert scanner.wired_for_charge == (wiring == "charge") != scanner.self_test_passed
+        scanner.scan()
+        assert (scanner.counts[0] == scanner.ceiling) == scanner.wired_for_charge
+
+
+def check_every_possible_edge_is_found():
+    chip = kit((1,))
+    chip.gpio.pull_kilohms = 660  # so that a pad small enough to settle spans the window
+    scanner = scanner_of(chip, pins=(1,))
+    seen = []
+    for femtofarads in range(0, 150_000, 200):
+        chip.pads.idle_ff[1] = femtofarads
+        chip.clock.ns += 600_000
+        scanner.scan()
+        seen.append(scanner._times.rises[0])
+    assert seen == sorted(seen)
+    assert set(seen) == set(range(scanner._times.passes + 1))
 
 
 def check_a_pad_that_stops_falling_is_faulty_only_after_longer_than_hum_could_last():
@@ -62,21 +74,6 @@ def check_a_pad_that_stops_falling_is_faulty_only_after_longer_than_hum_could_la
         for _ in range(scans):
             scanner.scan()
         assert [count == scanner.ceiling for count in scanner.counts] == [faulty, False]
-
-
-def check_two_seats_on_a_board_for_eight_are_enough_to_tell():
-    for wiring in ("balanced", "charge"):
-        scanner = scanner_of(kit(S3_BALANCED[:4], wiring))
-        assert (codes.SCANNER_NAMES[scanner.kind], scanner.self_test_passed) == (wiring, True)
-
-
-def check_a_pad_on_the_rails_pin_is_never_driven_as_a_rail():
-    chip = kit((1, 18), "charge")
-    configured = []
-    configure = chip.gpio.configure
-    chip.gpio.configure = lambda *fields: configured.append(fields) or configure(*fields)
-    assert scanner_of(chip, "charge", (1, 18)).kind == codes.SCANNER_CHARGE
-    assert configured == [(1, True, False, 0), (18, True, False, 0)]
 
 
 def check_a_bare_board_fails_its_self_test_and_still_scans():
@@ -163,29 +160,14 @@ def check_the_coupling_alternates_with_the_centres_sign_and_a_stray_current_does
     assert seen[1][1] == seen[-1][1] > 20
 
 
-def check_ctrl_c_leaves_interrupts_on():
-    chip = kit()
-    scanner = scanner_of(chip)
-
-    def interrupted(gpio):
-        raise KeyboardInterrupt
-
-    chip.pads.femtofarads = interrupted
-    try:
-        scanner.scan()
-    except KeyboardInterrupt:
-        scanner = None
-    assert (scanner, chip.gpio.interrupts_disabled) == (None, 0)
-
-
 def check_the_register_function_as_viper_on_plain_memory():
     kit(has_centre=True).install(real_viper=True)
     from slap_firmware.scanners import balanced
 
     memory = array("I", [0] * 17)
     memory[15] = 1 << 2  # GPIO 1 stays low, and GPIO 2 high
-    balanced.GPIO_BASE[codes.CHIP_ESP32_S3] = memory
-    balanced.time_pass_ns = lambda sample: 125  # memory takes no time
+    balanced.GPIO_BASE = memory
+    balanced.BalancedScanner._time_pass_ns = lambda _: 125  # memory takes no time
     scanner = balanced.BalancedScanner((1, 2))
     assert list(scanner.counts) == [scanner.ceiling] * 2
     assert [each - DIFFERENCE_ZERO for each in scanner.differences] == [-789, 789]

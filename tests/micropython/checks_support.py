@@ -10,7 +10,7 @@ from slap_firmware.settings import Settings
 from slap_protocol import ticks
 
 
-def quiet_chip(name="ESP32", pins=ESP32_TOUCH, wiring="charge", has_centre=False):
+def quiet_chip(name="ESP32", pins=ESP32_TOUCH, wiring="balanced", has_centre=False):
     chip = Chip(name, pins, 0, wiring, has_centre)
     chip.pads.noise_ff = 0
     return chip

@@ -14,24 +14,14 @@ from checks_support import (
 )
 from simulated_board_chip import Chip
 
-from slap_firmware.pins import ESP32_CHARGE, ESP32_TOUCH, S3_CHARGE
+from slap_firmware.pins import ESP32_GROUNDS, ESP32_TOUCH, S3_BALANCED
 from slap_protocol import codes
 
-CHARGE_KITS = (
-    ("ESP32-S3", S3_CHARGE),
-    ("ESP32", ESP32_CHARGE),
-    ("ESP32-S3", (47, 1, 39, 21)),
-    ("ESP32", (33,)),
-)
-ALL_KITS = [(name, pins, "charge") for name, pins in CHARGE_KITS] + [
-    ("ESP32-S3", S3_CHARGE, "balanced"),
+ALL_KITS = [
+    ("ESP32-S3", S3_BALANCED, "balanced"),
     ("ESP32", ESP32_TOUCH, "touch"),
     ("ESP32", ESP32_TOUCH, "stock"),
 ]
-
-
-def wiring_for(kind):
-    return "balanced" if kind == "balanced" else "charge"
 
 
 def check_the_board_knows_its_chip_and_speeds_it_up():
@@ -72,7 +62,6 @@ def check_importing_touches_no_hardware():
     for name in (
         "board",
         "scanners.balanced",
-        "scanners.charge",
         "scanners.stock",
         "scanners.touch",
     ):
@@ -82,18 +71,18 @@ def check_importing_touches_no_hardware():
 
 def check_each_pad_follows_its_own_pin():
     for name, pins, kind in ALL_KITS:
-        chip = quiet_chip(name, pins, wiring_for(kind))
+        chip = quiet_chip(name, pins)
         scanner = open_scanner(chip, kind, pins)
         assert (codes.SCANNER_NAMES[scanner.kind], scanner.self_test_passed) == (kind, True)
         for pin in pins:
             chip.pads.idle_ff[pin] += 25_000
-            assert_two_counts_a_picofarad(chip, scanner, pins, 0.02 if kind == "charge" else 0.07)
+            assert_two_counts_a_picofarad(chip, scanner, pins, 0.07)
             chip.pads.idle_ff[pin] -= 25_000
 
 
 def check_a_shorted_pad_reads_the_ceiling_and_the_rest_work():
-    for name, pins, kind in ALL_KITS[:2] + ALL_KITS[-3:]:
-        chip = quiet_chip(name, pins, wiring_for(kind))
+    for name, pins, kind in ALL_KITS:
+        chip = quiet_chip(name, pins)
         chip.pads.shorted.add(pins[-1])
         scanner = open_scanner(chip, kind, pins)
         assert_two_counts_a_picofarad(chip, scanner, pins[:-1], 0.05)
@@ -103,7 +92,6 @@ def check_a_shorted_pad_reads_the_ceiling_and_the_rest_work():
 
 def check_stamps_cross_the_clock_wrap_at_the_true_period():
     for kind, shortest, longest in (
-        ("charge", 200, 300),
         ("touch", 830, 1000),
         ("stock", 31_100, 31_300),
     ):
@@ -116,70 +104,10 @@ def check_stamps_cross_the_clock_wrap_at_the_true_period():
         assert 0 <= scanner.scan() < first_us < 2**30
 
 
-def check_charge_counts_do_not_depend_on_the_time_a_read_takes():
-    for read_ns in (60, 100, 125, 170, 260):
-        chip = quiet_chip("ESP32-S3", S3_CHARGE)
-        chip.gpio.read_ns = read_ns
-        scanner = open_scanner(chip, "charge", S3_CHARGE)
-        assert_two_counts_a_picofarad(chip, scanner, S3_CHARGE, 0.02)
-
-
-def check_charge_window_holds_the_worst_hand_at_the_worst_threshold():
-    for name, pins in CHARGE_KITS:
-        for read_ns in (100, 125, 200):
-            chip = quiet_chip(name, pins)
-            chip.gpio.read_ns = read_ns
-            chip.gpio.pull_kilohms = 493  # 5% high
-            chip.gpio.rise_mv[pins[0]] = 2475  # three quarters of the supply
-            chip.pads.idle_ff[pins[0]] = 140_000
-            scanner = open_scanner(chip, "charge", pins)
-            assert 0.9 * scanner.ceiling < scanner.counts[0] < scanner.ceiling
-
-
-def check_charge_finds_every_possible_edge():
-    chip = quiet_chip("ESP32-S3", (1,))
-    chip.gpio.read_ns = 163  # a pass is a count
-    scanner = open_scanner(chip, "charge", (1,))
-    seen = []
-    for femtofarads in range(0, 320_000, 250):
-        chip.pads.idle_ff[1] = femtofarads
-        scanner.scan()
-        seen.append(scanner.counts[0])
-    assert seen == sorted(seen)
-    assert set(seen) == set(range(scanner.ceiling + 1))
-
-
-def check_charge_leaves_the_pads_grounded_and_interrupts_on():
-    chip = quiet_chip("ESP32", ESP32_CHARGE)
-    scanner = open_scanner(chip, "charge", ESP32_CHARGE)
-    scanner.scan()
-    assert chip.gpio.enabled[1] << 32 | chip.gpio.enabled[0] == sum(1 << n for n in ESP32_CHARGE)
-    assert chip.gpio.outputs == [0, 0]
-
-    def interrupted():
-        raise KeyboardInterrupt
-
-    sys.modules["time"].ticks_us = interrupted
-    try:
-        scanner.scan()
-    except KeyboardInterrupt:
-        scanner = None
-    assert scanner is None
-    assert chip.gpio.interrupts_disabled == 0
-
-
-def check_charge_tells_a_bare_pin_from_the_smallest_pad():
-    chip = quiet_chip("ESP32-S3", (1, 2))
-    chip.pads.idle_ff.update({1: 7000, 2: 15_000})
-    scanner = open_scanner(chip, "charge", (1, 2))
-    assert scanner.counts[0] < scanner.floor < scanner.counts[1]
-
-
-def check_charge_without_pull_ups_fails_its_self_test_and_still_scans():
-    scanner = open_scanner(quiet_chip("ESP32", ()), "charge", ESP32_CHARGE)
-    scanner.scan()
-    assert (scanner.kind, scanner.self_test_passed) == (codes.SCANNER_CHARGE, False)
-    assert list(scanner.counts) == [scanner.ceiling] * 16
+def check_the_small_kits_ground_pins_are_held_low():
+    chip = quiet_chip()
+    open_scanner(chip, "touch")
+    assert (chip.gpio.enabled[0], chip.gpio.outputs[0]) == (sum(1 << n for n in ESP32_GROUNDS), 0)
 
 
 def check_touch_is_not_fooled_by_a_stale_done_flag():
@@ -269,8 +197,8 @@ def check_stock_gives_one_scan_a_measurement_even_when_nothing_changes():
 
 
 def check_any_scanner_can_follow_any_other_across_a_soft_reset():
-    for first in ("charge", "touch", "stock"):
-        for second in ("charge", "touch", "stock"):
+    for first in ("touch", "stock"):
+        for second in ("touch", "stock"):
             chip = quiet_chip()
             open_scanner(chip, first, ESP32_TOUCH[:3]).scan()
             scanner = open_scanner(chip, second)
@@ -281,7 +209,7 @@ def check_any_scanner_can_follow_any_other_across_a_soft_reset():
 
 def check_scanning_allocates_nothing():
     for name, pins, kind in ALL_KITS:
-        chip = Chip(name, pins, 0, wiring_for(kind))
+        chip = Chip(name, pins)
         scanner = open_scanner(chip, kind, pins)
         chip.pads.shorted.add(pins[0])
         assert not allocates(scanner.scan), kind
@@ -307,20 +235,6 @@ def check_the_register_functions_as_viper_on_plain_memory():
     chip = quiet_chip("ESP32")
     chip.install(real_viper=True)
     from slap_firmware import uart
-    from slap_firmware.scanners import charge
-
-    for pins, high_pad in (((4, 5), 1), ((4, 33, 32), 1)):
-        memory = array("I", [0] * 17)
-        memory[15 + pins[high_pad] // 32] = 1 << pins[high_pad] % 32
-        charge.GPIO_BASE[codes.CHIP_ESP32] = memory
-        charge.time_pass_ns = lambda sample: 125  # memory takes no time
-        scanner = charge.ChargeScanner(codes.CHIP_ESP32, pins)
-        assert list(scanner.counts) == [
-            0 if n == high_pad else scanner.ceiling for n in range(len(pins))
-        ]
-        masks = [sum(1 << pin % 32 for pin in pins if pin // 32 == bank) for bank in (0, 1)]
-        assert [memory[9], memory[12]] == [memory[10], memory[13]] == masks
-        assert not allocates(scanner.scan)
 
     status = array("I", [0xE300C000 | 100 << 16])  # above the ESP32's field is a state machine's
     uart._STATUS[codes.CHIP_ESP32] = (status, uart._STATUS[codes.CHIP_ESP32][1])

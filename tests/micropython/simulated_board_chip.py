@@ -10,17 +10,16 @@ from simulated_board_registers import Touch, UartStatus
 
 _ADDRESSES = {"ESP32": (0x3FF44000, 0x3FF4001C), "ESP32-S3": (0x60004000, 0x6000001C)}
 _CALL_NS = 5000
-_LOOP_NS = 140_000  # charged once a window, which makes a `charge` scan about 250 µs
+_LOOP_NS = 140_000  # the rest of a scan's work, charged as its windows end
 _LATCH_NS = 280_000
 
 # Viper would dereference a register's address. So a function whose first parameter is
 # `registers: ptr32` runs as bytecode, on the model. All other viper runs as viper.
 _REGISTER_MODULES = (
     "slap_firmware.scanners.balanced",
-    "slap_firmware.scanners.charge",
     "slap_firmware.uart",
 )
-_VIPER = "@micropython.viper\n"
+_VIPER = "\n@micropython.viper\n"
 _import = builtins.__import__
 
 
@@ -84,8 +83,8 @@ class Strip:
 
 class Chip:
     def __init__(self, name, gpios, start_us=0, wiring=None, has_centre=False):
-        """`gpios` are the pins that have a pad on them. `wiring` defaults to the chip's kit's."""
-        self._wiring = wiring or ("balanced" if name == "ESP32-S3" else "charge")
+        """`gpios` are the pins that have a pad on them. `wiring` is "balanced" or "charge"."""
+        self._wiring = wiring or "balanced"
         self._has_centre = has_centre
         self.name = name
         self.clock = Clock(start_us)
@@ -166,7 +165,7 @@ class Chip:
             head, *functions = file.read().split(_VIPER)
         names = [text[4 : text.index("(")] for text in functions if "(registers: ptr32" in text]
         plain = {"__name__": module.__name__}
-        exec(head + "".join(functions), plain)
+        exec("\n".join([head] + functions), plain)
         for name in names:
             setattr(module, name, _OnModel(self, plain[name]))
 

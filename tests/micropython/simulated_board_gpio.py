@@ -30,7 +30,7 @@ class Gpio:
         self.pull_kilohms, self._series_kilohms = _KILOHMS[wiring]
         self.rise_mv = [_SUPPLY_MV // 2] * 64  # where each input switches
         self.fall_mv = list(self.rise_mv)
-        self.read_ns = 146
+        self.read_ns = 121
         self.interrupts_disabled = 0
         self.outputs = [0, 0]
         self.enabled = [0, 0]

@@ -71,9 +71,9 @@ def before_the_scanner_opens(count):
 
     app.Loop.step, app._report = stop, fail
     if "S3" in board.os.uname().machine:
-        from slap_firmware.scanners.edges import GPIO_BASE
+        from slap_firmware.scanners import balanced
 
-        GPIO_BASE[board.codes.CHIP_ESP32_S3] = array("I", range(17))
+        balanced.GPIO_BASE = array("I", range(17))
     return bytes(count)
 
 

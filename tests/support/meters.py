@@ -1,7 +1,7 @@
 """A sound full kit's reports, for a test to spoil one field at a time."""
 
 from slap_firmware import VERSION
-from slap_firmware.pins import S3_CHARGE
+from slap_firmware.pins import S3_BALANCED
 from slap_protocol import codes
 from slap_protocol.reports import Hello, Meter
 
@@ -22,7 +22,7 @@ def hello(**fields):
 
 def meter(pad, rise=2, baseline=67, **fields):
     usual = {
-        "pin": S3_CHARGE[pad],
+        "pin": S3_BALANCED[pad],
         "health": codes.PAD_OK,
         "count": baseline + rise - 1,
         "peak": baseline + rise,

@@ -1,12 +1,19 @@
 """The ways to measure the pads, behind one interface. docs/firmware.md compares them."""
 
+import time
 from array import array
 
 from slap_protocol.messages import DIFFERENCE_ZERO
+from slap_protocol.portable import const, micropython
 
-__all__ = ["BARE_PIN_COUNTS", "DIFFERENCE_ZERO", "Scanner"]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
-BARE_PIN_COUNTS = 20  # 10 pF: more than a pin and its resistors, less than any pad
+__all__ = ["DIFFERENCE_ZERO", "Scanner", "TimedScanner"]
+
+SLICE_US = const(130)  # what the loop's longer slices of work take. `make bench` prices them
+_TICKS_MASK = const(0x3FFFFFFF)
 
 
 class Scanner:
@@ -26,6 +33,7 @@ class Scanner:
         self.floor = floor
         self.ceiling = ceiling
         self.self_test_passed = False
+        self.wired_for_charge = False  # the resistors go to 3V3, and not to the rail
         self.differences: array[int] | None = None
         self.has_centre = False
         self.centre_sign = 0
@@ -33,3 +41,21 @@ class Scanner:
     def scan(self) -> int:
         """Fills `counts` and returns the `device_us` that they stand for. Allocates nothing."""
         raise NotImplementedError
+
+    def has_time(self) -> bool:
+        """Whether one more slice of work fits before the next scan. A simulated one can wait."""
+        return True
+
+
+class TimedScanner(Scanner):
+    """A scanner on a real clock, whose next scan is due `period_us` after `_started_us`."""
+
+    def _keep_time(self, period_us: int) -> None:
+        self._ticks_us: Callable[[], int] = time.ticks_us  # type: ignore[assignment]
+        self._started_us = self._ticks_us()
+        self._last_slice_us = period_us - SLICE_US
+
+    @micropython.viper
+    def has_time(self) -> bool:
+        elapsed_us = (int(self._ticks_us()) - int(self._started_us)) & _TICKS_MASK
+        return elapsed_us < int(self._last_slice_us)

@@ -6,7 +6,6 @@ the current, so the harmonic mean of the two times follows the capacitance alone
 
 from array import array
 
-from slap_firmware.scanners import BARE_PIN_COUNTS as BARE_PIN_COUNTS
 from slap_protocol.portable import const, micropython, ptr16
 
 RAIL_OHMS = const(220_000)  # from the rail to each pad
@@ -19,9 +18,11 @@ WINDOW_NS = const(60_000)
 SETTLE_NS = const(12_000)  # between the windows: over eight times 10 kΩ × 140 pF
 # From the release for the rise to the release for the fall. A scan is stamped midway.
 FALL_AFTER_NS = const(WINDOW_NS + SETTLE_NS)
-# An estimate: 21 cycles of Xtensa code, and 14 assumed for the register read, at 240 MHz.
-PASS_NS = const(146)
-MAX_PASSES = const(511)
+# An estimate: 15 cycles of the board's own code and 14 for the register read, at 240 MHz. The
+# window is then 495 passes. A chip so quick that it meets the cap has a shorter window.
+PASS_NS = const(121)
+MAX_PASSES = const(511)  # what nine steps of bisection span
+BARE_PIN_COUNTS = const(20)  # 10 pF: more than a pin and its resistors, less than any pad
 COUNT_NS = const(76)  # half a picofarad: 220 kΩ × 0.5 pF × ln 2
 # Hum or static can stop a fall, but not for two whole cycles of the mains. A resistor to 3V3 does.
 STUCK_SCANS = const(67)
@@ -62,7 +63,7 @@ class BalancedCounts:
             count = 0
             if rise + fall:
                 count = (rise * fall * scale // (rise + fall) * 2 + _HALF) >> _SCALE_BITS
-            if (rise == passes or fall == passes) and count < int(BARE_PIN_COUNTS):
+            if (rise == passes or fall == passes) and count < BARE_PIN_COUNTS:
                 count = int(self.ceiling)  # a short holds the pad at one level: no broken wire
             if fall != passes:
                 scans_unfallen[pad] = 0

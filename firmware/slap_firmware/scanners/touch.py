@@ -6,10 +6,10 @@ loop works.
 
 import time
 
-from slap_firmware.scanners import Scanner
+from slap_firmware.scanners import TimedScanner
 from slap_firmware.scanners.touch_block import CEILING, TouchBlock, stop_timer
-from slap_protocol import codes, ticks
-from slap_protocol.portable import const
+from slap_protocol import codes
+from slap_protocol.portable import const, micropython
 
 # As long as a 1 ms scan allows, since a pad under a hand completes only a few cycles in it.
 _WINDOW_CYCLES = const(6800)
@@ -20,32 +20,39 @@ _CYCLES_PER_US = const(8)
 _MEASURE_US = const((_START_UP_CYCLES + _WINDOW_CYCLES) // _CYCLES_PER_US)
 _TIMEOUT_US = const(2 * _MEASURE_US)
 _STOCK_MEASURE_MS = const(5)
+_TICKS_MASK = const(0x3FFFFFFF)
 
 
-class TouchScanner(Scanner):
+class TouchScanner(TimedScanner):
     def __init__(self, block: TouchBlock) -> None:
         super().__init__(codes.SCANNER_TOUCH, len(block.readings), 0, CEILING)
         self._block = block
+        self._keep_time(_MEASURE_US)
         stop_timer()
         time.sleep_ms(_STOCK_MEASURE_MS)  # the timer may just have started one
         self.self_test_passed = self._readings_follow_the_window()
         self._start()
 
+    @micropython.viper
     def scan(self) -> int:
         """After a time-out the counts stay as they were, so the pads are reported as frozen."""
-        device_us = ticks.add(self._started_us, _MEASURE_US // 2)
+        device_us = (int(self._started_us) + _MEASURE_US // 2) & _TICKS_MASK
         if self._wait():
             self._block.read(self.counts)
         self._start()
         return device_us
 
-    def _start(self) -> None:
+    @micropython.viper
+    def _start(self) -> int:
         self._block.trigger()
-        self._started_us: int = time.ticks_us()  # type: ignore[assignment]
+        self._started_us = int(self._ticks_us())
+        return 0
 
+    @micropython.viper
     def _wait(self) -> bool:
+        ticks_us, started_us = self._ticks_us, int(self._started_us)
         while True:
-            waited_us = (time.ticks_us() - self._started_us) & ticks.MASK  # type: ignore[operator]
+            waited_us = (int(ticks_us()) - started_us) & _TICKS_MASK
             # Until the window is over, DONE may be left from the last measurement.
             if waited_us >= _MEASURE_US and self._block.is_done():
                 return True

@@ -13,7 +13,7 @@ from array import array
 
 import machine
 
-from slap_protocol.portable import const
+from slap_protocol.portable import const, micropython, ptr8, ptr16
 
 # ESP-IDF components/soc/esp32/register/soc/sens_reg.h, from DR_REG_SENS_BASE in reg_base.h.
 _CTRL1 = const(0x3FF48858)  # SENS_SAR_TOUCH_CTRL1_REG
@@ -44,6 +44,8 @@ class TouchBlock:
     def __init__(self, pins: tuple[int, ...]) -> None:
         self.readings = array("H", [0] * len(pins))
         self._odd = 0
+        self._mem32 = machine.mem32
+        self._pad_count = len(pins)
         self._slots = bytes(_SLOT_GPIOS.index(pin) for pin in pins)
         # A soft reset keeps the registers, and with the timer stopped the driver would leave each
         # new pad switched off (touch_sensor.c, touch_pad_config).
@@ -61,29 +63,36 @@ class TouchBlock:
         _change(_CTRL1, _WINDOW_MASK, cycles)
         self._count_at_reading_1 = int(cycles / _CYCLES_PER_COUNT_AT_READING_1)
 
-    def trigger(self) -> None:
+    @micropython.viper
+    def trigger(self) -> int:
         """touch_ll_start_sw_meas. DONE may go on showing the last measurement for a while."""
-        idle = machine.mem32[_CTRL2] & ~_START_EN
-        machine.mem32[_CTRL2] = idle | _START_EN
-        machine.mem32[_CTRL2] = idle
+        mem32 = self._mem32
+        started = int(mem32[_CTRL2]) | _START_EN
+        mem32[_CTRL2] = started
+        mem32[_CTRL2] = started ^ _START_EN
+        return 0
 
+    @micropython.viper
     def is_done(self) -> bool:
-        return bool(machine.mem32[_CTRL2] & _DONE)
+        return int(self._mem32[_CTRL2]) & _DONE != 0
 
-    def read(self, counts: "array[int]") -> None:
+    @micropython.viper
+    def read(self, counts_out: object) -> int:
         """Fills `readings`, and `counts` with their reciprocals, which follow the capacitance.
 
         A reading is so coarse that a quiet pad's may never change. Every other measurement adds
         one to the counts, so that they stand still, and look frozen, only when the block does.
         """
-        self._odd ^= 1
-        for pad in range(len(counts)):
-            slot = self._slots[pad]
-            word = machine.mem32[_OUT1 + (slot >> 1) * 4]
-            reading = (word if slot & 1 else word >> 16) & 0xFFFF
-            self.readings[pad] = reading
-            count = self._count_at_reading_1 // reading if reading else CEILING
-            counts[pad] = min(CEILING, count + self._odd)
+        counts, readings = ptr16(counts_out), ptr16(self.readings)
+        slots = ptr8(self._slots)
+        mem32, count_at_reading_1 = self._mem32, int(self._count_at_reading_1)
+        self._odd = odd = int(self._odd) ^ 1
+        for pad in range(int(self._pad_count)):
+            word = int(mem32[_OUT1 + (slots[pad] >> 1) * 4])
+            readings[pad] = reading = (word if slots[pad] & 1 else word >> 16) & 0xFFFF
+            count = count_at_reading_1 // reading + odd if reading else CEILING
+            counts[pad] = count if count < CEILING else CEILING
+        return 0
 
 
 def stop_timer() -> None:

@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Callable
 from functools import partial
 
-from slap_firmware.pins import S3_CHARGE
+from slap_firmware.pins import S3_BALANCED
 from slap_firmware.scanners import DIFFERENCE_ZERO, Scanner
 from slap_firmware.settings import Settings
 from slap_protocol import codes, ticks
@@ -19,6 +19,7 @@ class _Scanner(Scanner):
         circuit = world.disc.circuit
         super().__init__(circuit.kind, len(disc_pads), circuit.floor, circuit.ceiling)
         self.self_test_passed = True
+        self.wired_for_charge = circuit.kind == codes.SCANNER_CHARGE
         if circuit.kind == codes.SCANNER_BALANCED:
             self.differences = array("H", self.counts)
             self.has_centre = has_centre
@@ -50,7 +51,7 @@ class VirtualBoard:
         self.port = port
         self._build = build
         self._world = world
-        self._wiring = list(S3_CHARGE)
+        self._wiring = list(S3_BALANCED)
         for first, second in build.swapped:
             self._wiring[first], self._wiring[second] = self._wiring[second], self._wiring[first]
 

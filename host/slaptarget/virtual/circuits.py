@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from slap_firmware.scanners import DIFFERENCE_ZERO, balanced_counts, charge
+from slap_firmware.scanners import DIFFERENCE_ZERO, balanced_counts
 from slap_protocol import codes
 from slaptarget.virtual.edge import RIPPLE_HZ, SUPPLY_V, Channel, edge_us
 from slaptarget.virtual.scene import Floats, Ints, Load, LoadAt
@@ -88,19 +88,20 @@ class Circuit:
 
 
 class Charge(Circuit):
-    """Times a rise alone, so it takes a stray current for a change of capacitance."""
+    """A baseline that no firmware runs: a rise alone takes a stray current for capacitance."""
 
     kind = codes.SCANNER_CHARGE
     channel = Channel(470_000, 1000)
     period_us = 450
     lasts_us = 0
     floor = 20
-    ceiling = charge.WINDOW_PASSES * charge.PASS_NS // charge.COUNT_NS
+    ceiling = 613  # a window of 100 µs
+
+    _COUNT_NS = 163  # half a picofarad
 
     def measure(self, load_at: LoadAt, start_us: Ints, scans_before: int = 0) -> Readings:
         rise_us = self._edge_us(self.channel, True, load_at(start_us), start_us)
-        passes = self._passes(rise_us, charge.PASS_NS, charge.WINDOW_PASSES)
-        return Readings(start_us, passes * charge.PASS_NS // charge.COUNT_NS)
+        return Readings(start_us, self._passes(rise_us, self._COUNT_NS, self.ceiling))
 
 
 class Balanced(Circuit):

@@ -6,15 +6,14 @@ circuit. It is for testing one thing at a time: `players` and `circuits` are the
 
 import math
 from array import array
+from dataclasses import dataclass, replace
 from random import Random
+from typing import Literal
 
 from slaptarget.virtual import touches
-from slaptarget.virtual.hand import Hand
+from slaptarget.virtual.hand import Hand, Landing
 from slaptarget.virtual.orders import Fault
-from slaptarget.virtual.room import CALM, Room
-from slaptarget.virtual.touches import IN_RANGE_US, LEAD_US, START_UP_US, Touch
-
-__all__ = ["CALM", "CEILING", "FLOOR", "LEAD_US", "Fault", "Hand", "PadSimulator", "Room"]
+from slaptarget.virtual.touches import IN_RANGE_US, START_UP_US, Touch
 
 FLOOR = 20
 CEILING = 400
@@ -29,10 +28,53 @@ _TOUCH_COUNT_AT_READING_1 = 2428  # the firmware's figure for its 0.8 ms window
 _TOUCH_WINDOW_US = (-267, 0, 267)  # the middle of each third of it
 
 
+@dataclass(frozen=True, slots=True)
+class Conditions:
+    """What the ideal scanner reads, set directly in counts. A `LivingRoom` is physical."""
+
+    scan_us: int = 250
+    noise_counts: float = 0.6
+    hum_share: float = 0.08
+    """Of a hand's signal."""
+    hum_hz: float = 50.0
+    crosstalk_share: float = 0.04
+    """Of a hand's signal, felt by each of its pad's two neighbours."""
+    neighbours: Literal["ring", "shuffled"] = "shuffled"
+    landings: tuple[Landing, ...] = ("flat",)
+    """Each hand draws one of these."""
+    idle_counts: tuple[float, float] = (50.0, 100.0)
+    drift_counts: float = 6.0
+    """How far a baseline wanders either way, over some minutes."""
+    spike_share: float = 5e-5
+    """Of all samples, those that are 25 counts off."""
+    scanner: Literal["ideal", "touch"] = "ideal"
+    """`touch` counts whole cycles in a window, so its counts are coarse."""
+
+    @property
+    def most_pads(self) -> int:
+        return 8 if self.scanner == "touch" else 16
+
+
+CALM = Conditions()
+NOISY = Conditions(noise_counts=1.0, hum_share=0.2, hum_hz=60.0, crosstalk_share=0.06)
+
+CONDITIONS = {
+    "calm": CALM,
+    "noisy": NOISY,
+    "slow": replace(CALM, scan_us=1000),
+    "fingers_first": replace(CALM, landings=("fingers_first",)),
+    "soft": replace(CALM, landings=("soft",)),
+    "mixed": replace(CALM, landings=("flat", "fingers_first", "soft")),
+    "harsh": replace(NOISY, noise_counts=1.5, hum_share=0.3, hum_hz=50.0, crosstalk_share=0.08),
+    "touch": replace(CALM, scan_us=900, scanner="touch"),
+    "stock": replace(CALM, scan_us=31_000),
+}
+
+
 class PadSimulator:
     """Times are microseconds that never wrap."""
 
-    def __init__(self, pad_count: int, seed: int, room: Room = CALM) -> None:
+    def __init__(self, pad_count: int, seed: int, room: Conditions = CALM) -> None:
         self.gains = [1.0] * pad_count
         """Multiplies what a pad feels of every hand. Below 1, it is a weak pad."""
         self.faults: dict[int, Fault] = {}
@@ -137,7 +179,7 @@ class PadSimulator:
                 out[pad] = self._frozen_counts[pad]
 
 
-def _neighbours(pad_count: int, room: Room, random: Random) -> dict[int, list[int]]:
+def _neighbours(pad_count: int, room: Conditions, random: Random) -> dict[int, list[int]]:
     ring = list(range(pad_count))
     if room.neighbours == "shuffled":
         random.shuffle(ring)

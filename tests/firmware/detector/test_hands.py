@@ -6,8 +6,7 @@ from statistics import median
 import pytest
 
 from slap_protocol import ticks
-from slaptarget.virtual.pads import CALM, Hand
-from slaptarget.virtual.room import NOISY, ROOMS
+from slaptarget.virtual.pads import CALM, CONDITIONS, NOISY, Hand
 from tests.support.detector_rig import LARGEST, SMALLEST, Rig, assert_covers
 
 BOTH_ROOMS = pytest.mark.parametrize("room", [CALM, NOISY], ids=["calm", "noisy"])
@@ -101,7 +100,7 @@ def test_the_largest_hand_hovering_at_20_mm_is_no_hit_and_can_then_slap(room):
 @pytest.mark.parametrize("room", ["calm", "noisy", "slow", "stock"])
 @pytest.mark.parametrize("bounce_us", [5000, 15_000])
 def test_a_bounce_is_one_hit(room, bounce_us):
-    rig = Rig(ROOMS[room])
+    rig = Rig(CONDITIONS[room])
     rig.slap(0, 500_000, replace(SMALLEST, bounce_us=bounce_us), hold_us=100_000)
     assert [event.is_hit for event in rig.run(900_000).events] == [1, 0]
 
@@ -125,7 +124,7 @@ def test_a_hovering_hand_between_two_of_the_largest_is_no_hit(room):
 
 
 def test_a_hovering_hand_in_a_crowd_of_small_ones_is_no_hit():
-    rig = Rig(replace(ROOMS["slow"], crosstalk_share=0), pad_count=8)
+    rig = Rig(replace(CONDITIONS["slow"], crosstalk_share=0), pad_count=8)
     for pad in range(7):
         rig.slap(pad, 400_000, SMALLEST)
     rig.slap(7, 400_000, replace(LARGEST, hover_mm=22, speed_m_s=4))
@@ -133,20 +132,20 @@ def test_a_hovering_hand_in_a_crowd_of_small_ones_is_no_hit():
 
 
 def test_a_hovering_hand_is_slow_to_become_the_baseline():
-    rig = Rig(replace(ROOMS["slow"], idle_counts=(60, 60), drift_counts=0), pad_count=1)
+    rig = Rig(replace(CONDITIONS["slow"], idle_counts=(60, 60), drift_counts=0), pad_count=1)
     rig.pads.press(0, 2_500_000, replace(LARGEST, hover_mm=20))
     assert rig.run(3_500_000).detector.baseline(0) <= 62
 
 
 def test_a_hand_laid_down_at_a_31_ms_scan_is_not_taken_for_a_slap():
-    rig = Rig(ROOMS["stock"], pad_count=1)
+    rig = Rig(CONDITIONS["stock"], pad_count=1)
     rig.pads.press(0, 900_000, replace(LARGEST, gentle=True))
     (hit,) = rig.run(1_300_000).events
     assert_covers(hit, 900_000)
 
 
 def test_a_large_hand_laid_down_is_not_timed_while_it_still_comes():
-    rig = Rig(ROOMS["slow"], pad_count=1)
+    rig = Rig(CONDITIONS["slow"], pad_count=1)
     rig.pads.press(0, 900_000, replace(LARGEST, speed_m_s=0.15))
     (hit,) = rig.run(1_100_000).events
     assert hit.t_us > 890_000
@@ -225,7 +224,7 @@ def test_a_clipped_count_widens_the_uncertainty():
 
 @pytest.mark.parametrize("room", ["calm", "slow", "stock"])
 def test_single_sample_spikes_are_no_hits(room):
-    rig = Rig(replace(ROOMS[room], spike_share=0))
+    rig = Rig(replace(CONDITIONS[room], spike_share=0))
     random = Random(1)
     rig.run(400_000)
     for _ in range(40):
@@ -233,7 +232,7 @@ def test_single_sample_spikes_are_no_hits(room):
         rig.tamper = lambda counts, p=pad, s=spike: counts.__setitem__(p, counts[p] + s)
         rig.run(rig.now_us + 1)
         rig.tamper = lambda counts: None
-        rig.run(rig.now_us + 5 * ROOMS[room].scan_us)
+        rig.run(rig.now_us + 5 * CONDITIONS[room].scan_us)
     assert rig.run(rig.now_us + 200_000).events == []
 
 
@@ -253,7 +252,7 @@ def test_late_scans_do_not_shift_a_contact():
 @pytest.mark.parametrize(("crosstalk_share", "gap_us"), [(0, 75_000), (0.04, 106_000)])
 def test_a_31_ms_scan_calls_hands_that_are_two_or_three_scans_apart(crosstalk_share, gap_us):
     """The first hand's crosstalk can pass for a bounce of the second, which costs a scan."""
-    rig = Rig(replace(ROOMS["stock"], crosstalk_share=crosstalk_share))
+    rig = Rig(replace(CONDITIONS["stock"], crosstalk_share=crosstalk_share))
     rig.slap(0, 500_000)
     rig.slap(1, 500_000 + gap_us)
     first, second = rig.run(900_000).hits
@@ -297,7 +296,7 @@ def test_a_noise_free_step_is_a_hit():
 
 
 def test_events_wait_for_a_caller_that_does_not_pop():
-    rig = Rig(ROOMS["slow"], pad_count=16)
+    rig = Rig(CONDITIONS["slow"], pad_count=16)
     for reading in range(4):
         for pad in range(16):
             rig.slap(pad, 400_000 + 200_000 * reading, Hand())

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from slaptarget.virtual.pads import CALM, CEILING, Hand
-from slaptarget.virtual.room import ROOMS
+from slaptarget.virtual.pads import CALM, CEILING, CONDITIONS, Hand
 from tests.support.detector_rig import SMALLEST, Rig, assert_covers
 
 STEADY = replace(CALM, scan_us=1000, idle_counts=(80, 90), drift_counts=0, spike_share=0)
@@ -173,7 +172,7 @@ def test_a_wet_pad_does_not_deafen_the_others():
 
 def test_strong_hum_on_a_bare_pad_is_no_hit():
     rig = shifted(
-        lambda s: 22 * math.sin(math.tau * 50 * s), room=replace(ROOMS["calm"], scan_us=600)
+        lambda s: 22 * math.sin(math.tau * 50 * s), room=replace(CONDITIONS["calm"], scan_us=600)
     )
     assert rig.run(1_500_000).events == []
     assert rig.detector.threshold(0) > 22

@@ -17,8 +17,7 @@ from slap_protocol import codes, ticks
 from slaptarget.bench.traces.detect import Tuning, detect
 from slaptarget.bench.traces.on_micropython import detect_under_micropython
 from slaptarget.bench.traces.trace import Scan
-from slaptarget.virtual.pads import CEILING, FLOOR, Hand
-from slaptarget.virtual.room import ROOMS
+from slaptarget.virtual.pads import CEILING, CONDITIONS, FLOOR, Hand
 from tests.support.detector_rig import Rig
 from tests.support.tools import ROOT, program, run_micropython
 
@@ -38,7 +37,7 @@ PADS = 6
 @functools.cache
 def eventful_scans(scan_us):
     """Every kind of landing across a clock wrap, a hand at power-up, a gap, and faults."""
-    rig = Rig(replace(ROOMS["noisy"], scan_us=scan_us), pad_count=PADS)
+    rig = Rig(replace(CONDITIONS["noisy"], scan_us=scan_us), pad_count=PADS)
     scans = []
     rig.tamper = lambda counts: scans.append(
         Scan(rig.now_us + ticks.MASK + 1 - WRAP_US, counts.tolist())

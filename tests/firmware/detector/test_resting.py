@@ -6,11 +6,10 @@ import pytest
 
 from slap_firmware.detector import Detector
 from slap_protocol import codes
-from slaptarget.virtual.pads import CALM, Hand
-from slaptarget.virtual.room import NOISY, ROOMS
+from slaptarget.virtual.pads import CALM, CONDITIONS, NOISY, Hand
 from tests.support.detector_rig import SMALLEST, Rig
 
-SLOW = ROOMS["slow"]
+SLOW = CONDITIONS["slow"]
 FAULTS = pytest.mark.parametrize("fault", ["shorted", "open", "frozen"])
 
 
@@ -53,7 +52,7 @@ def test_ten_minutes_of_drift_give_no_hit_and_cost_no_sensitivity():
     assert abs(hit.t_us - 600_000_000) < 500
 
 
-@pytest.mark.parametrize("room", [CALM, NOISY, ROOMS["stock"]], ids=["calm", "noisy", "stock"])
+@pytest.mark.parametrize("room", [CALM, NOISY, CONDITIONS["stock"]], ids=["calm", "noisy", "stock"])
 def test_a_hand_at_power_up_gives_no_event_and_its_pad_recovers(room):
     rig = Rig(room)
     rig.slap(0, -1_000_000, Hand(area_cm2=100, body_pf=200), hold_us=2_000_000)
@@ -131,16 +130,16 @@ def test_a_quiet_pad_is_not_frozen_and_never_stops_working():
 
 @pytest.mark.parametrize("room", ["calm", "stock"])
 def test_sparse_scans_keep_the_period_the_health_and_the_timing(room):
-    rig = Rig(ROOMS[room])
+    rig = Rig(CONDITIONS[room])
     contacts_us = [5_000_000, 30_000_000]
     for contact_us in contacts_us:
         rig.slap(1, contact_us, Hand(), hold_us=3_000_000)
     rig.run_sparsely(40_000_000)
-    assert rig.detector.scan_period_us() == pytest.approx(ROOMS[room].scan_us, rel=0.03)
+    assert rig.detector.scan_period_us() == pytest.approx(CONDITIONS[room].scan_us, rel=0.03)
     assert healths(rig) == ["ok"] * 4
     assert len(rig.releases) == 2
     for hit, contact_us in zip(rig.hits, contacts_us, strict=True):
-        assert abs(hit.t_us - contact_us) <= hit.uncertainty_us < ROOMS[room].scan_us
+        assert abs(hit.t_us - contact_us) <= hit.uncertainty_us < CONDITIONS[room].scan_us
 
 
 @pytest.mark.parametrize("gap_us", [2_000_000, 500_000_000])

@@ -4,9 +4,9 @@ import pytest
 
 from slaptarget.bench.traces.detect import detect
 from slaptarget.bench.traces.living_rooms import Evening
-from slaptarget.bench.traces.rooms import Session
+from slaptarget.bench.traces.rooms import IdealTrace
 from slaptarget.bench.traces.score import score
-from slaptarget.virtual.room import CALM, NOISY, ROOMS
+from slaptarget.virtual.pads import CALM, CONDITIONS, NOISY
 from tests.support.room_targets import LIVING_ROOM_TARGETS, TARGETS, Target, shortfalls
 
 OTHER_ROOMS = {
@@ -14,19 +14,19 @@ OTHER_ROOMS = {
     "500 us ring": (replace(CALM, scan_us=500, neighbours="ring"), 8, TARGETS["noisy"]),
     "2 ms": (replace(CALM, scan_us=2000), 16, Target(0, 1600, 0.01, 0.6, 500)),
     "long wires": (replace(NOISY, scan_us=600, idle_counts=(200, 250)), 8, TARGETS["slow"]),
-    "harsh": (ROOMS["harsh"], 16, Target(0.01, 900, 0.02, 0.85, 400)),
-    "mixed landings": (ROOMS["mixed"], 8, Target(0, None, 0.015, 0.75, 500)),
-    "touch": (ROOMS["touch"], 8, Target(0, 1300, 0.01, 0.85, 400)),
+    "harsh": (CONDITIONS["harsh"], 16, Target(0.01, 900, 0.02, 0.85, 400)),
+    "mixed landings": (CONDITIONS["mixed"], 8, Target(0, None, 0.015, 0.75, 500)),
+    "touch": (CONDITIONS["touch"], 8, Target(0, 1300, 0.01, 0.85, 400)),
 }
 
 
-def figures_of(session):
-    return score(detect(session.scans()), session.contacts()).figures()
+def figures_of(trace):
+    return score(detect(trace.scans()), trace.contacts()).figures()
 
 
 @pytest.mark.parametrize("name", TARGETS)
 def test_each_room_meets_its_targets(name):
-    figures = figures_of(Session(ROOMS[name], seed=1))
+    figures = figures_of(IdealTrace(CONDITIONS[name], seed=1))
     assert figures.contacts == 140
     assert shortfalls(figures, TARGETS[name]) == [], figures
     if name == "calm":
@@ -41,13 +41,13 @@ def test_the_hardest_living_rooms_meet_their_targets(name):
 
 @pytest.mark.parametrize(("room", "pad_count", "target"), OTHER_ROOMS.values(), ids=OTHER_ROOMS)
 def test_one_configuration_serves_other_rooms(room, pad_count, target):
-    figures = figures_of(Session(room, seed=2, readings=10, pad_count=pad_count))
+    figures = figures_of(IdealTrace(room, seed=2, readings=10, pad_count=pad_count))
     assert shortfalls(figures, target) == [], figures
 
 
 def test_a_31_ms_scan_finds_every_hand_and_calls_none_within_6_ms():
-    session = Session(ROOMS["stock"], seed=1, readings=60)
-    result = score(detect(session.scans()), session.contacts())
+    trace = IdealTrace(CONDITIONS["stock"], seed=1, readings=60)
+    result = score(detect(trace.scans()), trace.contacts())
     assert (result.missed, result.extra) == ([], [])
     assert not any(pair.called for pair in result.pairs)
     assert result.figures().within_uncertainty_share >= 0.98

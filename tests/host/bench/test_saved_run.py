@@ -9,14 +9,14 @@ from slaptarget.bench import bundle
 from slaptarget.bench.saved_run import Outcome, changes
 from slaptarget.bench.suite import STARTER
 from slaptarget.bench.traces.detector_copy import running_copy
-from slaptarget.bench.traces.rooms import Session
+from slaptarget.bench.traces.rooms import IdealTrace
 from slaptarget.bench.traces.trace import Scan, write_trace
 from slaptarget.bench.traces.truth import write_truth
-from slaptarget.virtual.room import ROOMS
+from slaptarget.virtual.pads import CONDITIONS
 from tests.host.bench.command import bench, json_lines
 from tests.support.tools import ROOT
 
-SESSION = Session(ROOMS["slow"], seed=4, readings=2, pad_count=4)
+TRACE = IdealTrace(CONDITIONS["slow"], seed=4, readings=2, pad_count=4)
 GAME = (STARTER / "simulated_declic.jsonl").read_text(encoding="utf-8")
 NO_VERDICTS = [line for line in GAME.splitlines(True) if '"verdict"' not in line]
 
@@ -26,7 +26,7 @@ def mine(tmp_path):
     """A folder, with a saved run of it in ../run.json."""
     folder = tmp_path / "mine"
     folder.mkdir()
-    SESSION.write(folder, "foam")
+    TRACE.write(folder, "foam")
     (folder / "game.jsonl").write_text("".join(NO_VERDICTS), encoding="utf-8")
     assert bench("run", folder, "--save", tmp_path / "run.json").returncode == 0
     return folder
@@ -47,7 +47,7 @@ def test_an_unchanged_folder_passes_and_the_detector_is_named(mine):
     [(100, [], 0), (101, [], 1), (101, ["--max-moved-us", 200], 0)],
 )
 def test_every_hit_that_moved_is_listed_and_fails_past_the_limit(mine, late_us, options, status):
-    write_trace(mine / "foam.csv.gz", (Scan(t + late_us, counts) for t, counts in SESSION.scans()))
+    write_trace(mine / "foam.csv.gz", (Scan(t + late_us, counts) for t, counts in TRACE.scans()))
     done = against(mine, *options)
     assert done.returncode == status
     assert done.stdout.count(f"by +{late_us} µs") == 6
@@ -55,7 +55,7 @@ def test_every_hit_that_moved_is_listed_and_fails_past_the_limit(mine, late_us, 
 
 
 def test_true_times_shifted_by_2_ms_fail_with_or_without_a_saved_run(mine):
-    shifted = [replace(contact, t_us=contact.t_us + 2000) for contact in SESSION.contacts()]
+    shifted = [replace(contact, t_us=contact.t_us + 2000) for contact in TRACE.contacts()]
     write_truth(mine / "foam.truth.csv", shifted)
     plain = bench("run", mine)
     assert (plain.returncode, "µs early" in plain.stdout) == (1, True)

@@ -46,7 +46,7 @@ def test_pins_switch_anywhere_in_their_range_and_differently_each_way():
 def test_each_edge_is_timed_in_whole_passes_with_half_a_pass_of_noise():
     differences = measure(Balanced(8, threshold_shares=HALFWAY), centre_pf=0).differences
     counts_a_pass = 146 / 76
-    assert np.unique(differences).tolist() == pytest.approx([-6, -4, -2, 0, 2, 4, 6], abs=2.1)
+    assert {-3, -2, 0, 2, 3} <= set(differences.ravel()) <= {-6, -5, -3, -2, 0, 2, 3, 5, 6}
     expected = counts_a_pass * math.sqrt(2 * (0.5**2 + 1 / 12))
     assert differences.std() == pytest.approx(expected, rel=0.1)
 

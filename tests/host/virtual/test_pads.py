@@ -3,7 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from slaptarget.virtual.pads import CALM, CEILING, FLOOR, LEAD_US, Hand, PadSimulator
+from slaptarget.virtual.pads import CALM, CEILING, FLOOR, Hand, PadSimulator
+from slaptarget.virtual.touches import LEAD_US
 
 STILL = replace(CALM, noise_counts=0, hum_share=0, drift_counts=0, spike_share=0, neighbours="ring")
 

@@ -2,12 +2,12 @@
 
 import importlib
 import sys
+from inspect import getsource
 from types import SimpleNamespace
 
-from slap_firmware import uart
+from slap_firmware import scanners, uart
 from slap_firmware.loop import Loop
 from slap_firmware.pins import S3_BALANCED
-from slap_firmware.scanners import balanced, charge, edges
 from slap_firmware.scanners.balanced_counts import PASS_NS, PERIOD_US
 from slap_protocol import codes
 from slap_protocol.receiver import Receiver
@@ -16,6 +16,11 @@ from tests.micropython.simulated_board_pads import Clock, Pads
 from tests.micropython.simulated_board_registers import UartStatus
 from tests.support.tools import ROOT
 from tests.support.xtensa.runtime import Machine
+
+sys.modules["machine"] = SimpleNamespace()
+balanced = importlib.import_module("slap_firmware.scanners.balanced")
+importlib.import_module("slap_firmware.centre")
+del sys.modules["machine"]
 
 DEVICE_FOLDERS = (ROOT / "firmware", ROOT / "protocol")
 
@@ -26,7 +31,7 @@ class XtensaFirmware:
     chip = codes.CHIP_ESP32_S3
     settings_path = ""
 
-    def __init__(self, monkeypatch, wiring="balanced", has_centre=False):
+    def __init__(self, monkeypatch, has_centre=False):
         self.machine = Machine()
         for module in _viper_modules():
             self.machine.take_over(module, monkeypatch)
@@ -36,8 +41,7 @@ class XtensaFirmware:
         self._receiver = Receiver()
         self._sent = bytearray()
         self._replies = bytearray()
-        self._wiring = wiring
-        self._simulate_gpio(monkeypatch, Gpio(self.clock, self.pads, wiring, has_centre))
+        self._simulate_gpio(monkeypatch, Gpio(self.clock, self.pads, "balanced", has_centre))
         self._simulate_uart(monkeypatch)
         self.port = uart.Uart(self.chip)
 
@@ -48,8 +52,6 @@ class XtensaFirmware:
         return 1
 
     def open_scanner(self, settings):
-        if self._wiring == "charge":
-            return charge.ChargeScanner(self.chip, settings.pins)
         return balanced.BalancedScanner(settings.pins)
 
     def open_strip(self, settings):
@@ -87,10 +89,10 @@ class XtensaFirmware:
             Pin=pin, disable_irq=lambda: self.clock.ns, enable_irq=wait_for_the_next_scan
         )
         time = SimpleNamespace(ticks_us=ticks_us, sleep_ms=int)
-        monkeypatch.setitem(sys.modules, "machine", machine)
-        for module in (balanced, charge, edges):
+        monkeypatch.setattr(balanced, "machine", machine)
+        for module in (balanced, scanners):
             monkeypatch.setattr(module, "time", time)
-        monkeypatch.setitem(edges.GPIO_BASE, self.chip, gpio)
+        monkeypatch.setattr(balanced, "GPIO_BASE", gpio)
 
     def _simulate_uart(self, monkeypatch):
         status = UartStatus(self.clock)
@@ -110,9 +112,8 @@ class XtensaFirmware:
 
 
 def _viper_modules():
-    for folder in DEVICE_FOLDERS:
-        for path in sorted(folder.glob("*/**/*.py")):
-            if "@micropython.viper\n" in path.read_text("utf-8"):
-                yield importlib.import_module(
-                    ".".join(path.relative_to(folder).with_suffix("").parts)
-                )
+    for name, module in list(sys.modules.items()):
+        if name.startswith(
+            ("slap_firmware.", "slap_protocol.")
+        ) and "@micropython.viper\n" in getsource(module):
+            yield module

@@ -77,11 +77,11 @@ class Evening:
             players.forget(start_us + IN_RANGE_US)
 
 
-_Hands = tuple[list[tuple[int, int, int]], int]
+_Reading = tuple[list[tuple[int, int, int]], int]
 """Each hand's pad, contact and area, in order; and when the last was lifted."""
 
 
-def _slap_pads(players: Players, pads: list[int], start_us: int, random: Random) -> _Hands:
+def _slap_pads(players: Players, pads: list[int], start_us: int, random: Random) -> _Reading:
     times_us = sorted(start_us + IN_RANGE_US + random.randrange(_SPREAD_US) for _ in pads)
     hands = []
     for pad, contact_us in zip(pads, times_us, strict=True):
@@ -91,7 +91,7 @@ def _slap_pads(players: Players, pads: list[int], start_us: int, random: Random)
     return hands, times_us[-1] + _HOLD_US[1]
 
 
-def _pile_up(players: Players, pads: list[int], start_us: int, random: Random) -> _Hands:
+def _pile_up(players: Players, pads: list[int], start_us: int, random: Random) -> _Reading:
     least_us, mean_us = _ARRIVAL_GAP_US
     contact_us, hands = start_us + IN_RANGE_US + _FIRST_ARRIVAL_US, []
     for pad in pads:

@@ -13,8 +13,8 @@ import click
 
 from slaptarget.bench.traces.trace import Scan, write_trace
 from slaptarget.bench.traces.truth import Contact, write_truth
-from slaptarget.virtual.pads import Hand, PadSimulator
-from slaptarget.virtual.room import ROOMS, Room
+from slaptarget.virtual.hand import Hand
+from slaptarget.virtual.pads import CONDITIONS, Conditions, PadSimulator
 
 _FIRST_READING_US = 560_000
 _READING_US = 270_000
@@ -28,10 +28,10 @@ _LATE_US = 750
 
 
 @dataclass(frozen=True, slots=True)
-class Session:
+class IdealTrace:
     """In each reading, seven hands land within 6 ms and one only hovers; fewer on few pads."""
 
-    room: Room
+    room: Conditions
     seed: int
     readings: int = 20
     pad_count: int = 16
@@ -92,8 +92,8 @@ class Session:
 def _write_rooms(folder: Path, seed: int, readings: int) -> None:
     """Write a simulated trace and its truth file for each room."""
     folder.mkdir(parents=True, exist_ok=True)
-    for name, room in ROOMS.items():
-        click.echo(Session(room, seed, readings).write(folder, f"simulated_{name}")[0])
+    for name, room in CONDITIONS.items():
+        click.echo(IdealTrace(room, seed, readings).write(folder, f"simulated_{name}")[0])
 
 
 if __name__ == "__main__":

@@ -6,20 +6,20 @@ import pytest
 
 from slaptarget.bench.traces import on_micropython, source
 from slaptarget.bench.traces.detect import UNTUNED, detect
-from slaptarget.bench.traces.rooms import Session
+from slaptarget.bench.traces.rooms import IdealTrace
 from slaptarget.bench.traces.trace import Scan, read_trace, write_trace
 from slaptarget.bench.traces.truth import read_truth, write_truth
-from slaptarget.virtual.room import ROOMS
+from slaptarget.virtual.pads import CONDITIONS
 from tests.host.bench.command import bench, json_lines
 from tests.support.fake_board import FakeBoard
 from tests.support.tools import SLAPTARGET, program
 
-SESSION = Session(ROOMS["slow"], seed=4, readings=2, pad_count=4)
+TRACE = IdealTrace(CONDITIONS["slow"], seed=4, readings=2, pad_count=4)
 
 
 @pytest.fixture
 def files(tmp_path):
-    return SESSION.write(tmp_path, "room")
+    return TRACE.write(tmp_path, "room")
 
 
 def test_json_is_a_line_a_hit_in_contact_order(files):
@@ -29,20 +29,20 @@ def test_json_is_a_line_a_hit_in_contact_order(files):
     assert [list(hit) for hit in hits] == [["pad", "t_us", "uncertainty_us", "reported_us"]] * 6
     times_us = [hit["t_us"] for hit in hits]
     assert times_us == sorted(times_us)
-    assert times_us == pytest.approx([contact.t_us for contact in SESSION.contacts()], abs=800)
-    assert {hit["reported_us"] for hit in hits} <= {scan.t_us for scan in SESSION.scans()}
+    assert times_us == pytest.approx([contact.t_us for contact in TRACE.contacts()], abs=800)
+    assert {hit["reported_us"] for hit in hits} <= {scan.t_us for scan in TRACE.scans()}
 
 
 @pytest.mark.parametrize("offset_us", [-700_000, 2**30 - 570_000, 1_700_000_000_000_000])
 def test_hits_are_on_the_traces_clock_wherever_it_starts(offset_us):
-    moved = detect(Scan(t_us + offset_us, counts) for t_us, counts in SESSION.scans())
-    assert [hit.t_us - offset_us for hit in moved] == [hit.t_us for hit in detect(SESSION.scans())]
+    moved = detect(Scan(t_us + offset_us, counts) for t_us, counts in TRACE.scans())
+    assert [hit.t_us - offset_us for hit in moved] == [hit.t_us for hit in detect(TRACE.scans())]
 
 
 def test_a_gap_longer_than_a_lap_of_the_devices_clock_moves_no_hit():
-    first_hits = list(detect(SESSION.scans()))
+    first_hits = list(detect(TRACE.scans()))
     cut_us, gap_us = first_hits[2].reported_us - 1, 3 * 2**30 + 12_345  # with a hit still queued
-    scans = (Scan(t_us + gap_us * (t_us > cut_us), counts) for t_us, counts in SESSION.scans())
+    scans = (Scan(t_us + gap_us * (t_us > cut_us), counts) for t_us, counts in TRACE.scans())
     expected_us = [hit.t_us + gap_us * (hit.t_us > cut_us) for hit in first_hits]
     assert [hit.t_us for hit in detect(scans)] == pytest.approx(expected_us, abs=200)
 
@@ -79,7 +79,7 @@ def test_mistakes_are_listed_and_fail_until_the_limits_allow_them(files):
 
 def test_a_broken_pad_is_named_and_the_rest_are_read(files):
     trace = files[0]
-    write_trace(trace, (Scan(t_us, [*counts, 900, 3]) for t_us, counts in SESSION.scans()))
+    write_trace(trace, (Scan(t_us, [*counts, 900, 3]) for t_us, counts in TRACE.scans()))
     done = bench("detect", trace, "--json", "--ceiling", 900, "--floor", 20)
     assert len(json_lines(done)) == 6
     assert done.stderr.splitlines() == [
@@ -128,7 +128,7 @@ def test_a_long_trace_spans_several_calls_of_mpremote(files, tmp_path, monkeypat
         on_micropython.detect_on_board(
             board.port, read_trace(files[0]), UNTUNED, hits.append, shares.append
         )
-    assert hits == list(detect(SESSION.scans()))
+    assert hits == list(detect(TRACE.scans()))
     assert len(shares) > 10
     assert shares[-1] == 1
 
@@ -143,7 +143,7 @@ def test_a_board_without_the_firmware_is_told_to_be_flashed(files, tmp_path):
 def test_the_room_writer_labels_its_files_as_simulated(tmp_path):
     command = [sys.executable, "-m", "slaptarget.bench.rooms", tmp_path, "--readings", "1"]
     subprocess.run(command, check=True, capture_output=True)
-    assert len(list(tmp_path.glob("simulated_*.csv.gz"))) == len(ROOMS)
+    assert len(list(tmp_path.glob("simulated_*.csv.gz"))) == len(CONDITIONS)
     assert len(read_truth(tmp_path / "simulated_soft.truth.csv")) == 7
 
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from slap_firmware.detector import Detector
-from slap_firmware.pins import S3_CHARGE
+from slap_firmware.pins import S3_BALANCED
 from slap_protocol import codes, requests
 from slap_protocol.reports import Stored
 from slaptarget.kit.calibration import screen
@@ -24,7 +24,7 @@ class Table:
 
     def __init__(self, pads=4, idle=2, begin=True, has_centre=False, **odd_wires):
         self.sent = []
-        self.pads = [(pin, 0) for pin in S3_CHARGE[:pads]]
+        self.pads = [(pin, 0) for pin in S3_BALANCED[:pads]]
         self.idle = idle
         self.odd = {int(name[4:]): fields for name, fields in odd_wires.items()}
         self.calibration = Calibration(
@@ -64,7 +64,9 @@ class Table:
     def assert_saves(self, wires, hand_counts):
         self.act("save")
         self.calibration.tick(0)
-        pads = [(S3_CHARGE[wire], counts) for wire, counts in zip(wires, hand_counts, strict=True)]
+        pads = [
+            (S3_BALANCED[wire], counts) for wire, counts in zip(wires, hand_counts, strict=True)
+        ]
         assert self.stores() == [requests.store_pads(1, pads)]
         return pads
 
