@@ -99,7 +99,7 @@ class Storage:
         return None
 
     def save_lobby(self, lobby: Lobby) -> None:
-        json_store.save(self._lobby, lobby.flat())
+        json_store.save(self._lobby, lobby.stored())
 
     def load_token(self) -> str:
         path = self.folder / _TOKEN_FILE

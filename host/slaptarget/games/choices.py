@@ -12,6 +12,8 @@ from slaptarget.messages import Language
 MOST_PLAYERS = 12
 _TEAMS_FOR_PLAYERS = {4: 2, 5: 2, 6: 3, 7: 3, 8: 4, 9: 3, 10: 4, 11: 4, 12: 4}
 
+Age = Annotated[int, Meta(ge=1, le=120)]
+
 builtin_deck = cache(decks.builtin_deck)
 
 
@@ -34,6 +36,12 @@ class Choices(Struct):
     first: str | None = None  # a name; with none, lots are drawn
     teams_by_hand: bool = False
     options_by_game: dict[str, Any] = field(default_factory=dict)
+    # By name, of those who gave one. Apart from `players`, which every screen is shown.
+    ages: dict[str, Age] = field(default_factory=dict)
+
+    @property
+    def youngest_age(self) -> int | None:
+        return min((self.ages[p.name] for p in self.players if p.name in self.ages), default=None)
 
     @property
     def options(self) -> Any:

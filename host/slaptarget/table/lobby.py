@@ -18,7 +18,7 @@ _FEWEST_FOR_TEAMS = 4
 _TABLE_WITH_OPPONENTS = 3
 
 
-# As `lobby.json` and the view have it: the table's fields and every game's, side by side.
+# As the view has it: the table's fields and every game's, side by side. `lobby.json` adds the ages.
 FlatLobby: Any = defstruct(
     "Lobby",
     [
@@ -26,7 +26,7 @@ FlatLobby: Any = defstruct(
         *(
             (one.name, one.type, [] if one.name == "players" else one.default)
             for one in (*fields(Choices), *commands.GAMES_OPTIONS)
-            if one.name != "options_by_game"
+            if one.name not in ("options_by_game", "ages")
         ),
     ],
 )
@@ -45,7 +45,7 @@ class Lobby(Choices):
     def from_flat(cls, flat: dict[str, Any]) -> "Lobby":
         """Raises `msgspec.ValidationError`."""
         values = asdict(convert(flat, FlatLobby))
-        lobby = convert(values, cls)
+        lobby = convert(values | {"ages": flat.get("ages", {})}, cls)
         lobby.options_by_game = {
             name: convert(values, game.options) for name, game in GAMES.items()
         }
@@ -53,9 +53,13 @@ class Lobby(Choices):
 
     def flat(self) -> FlatLobby:
         values = asdict(self)
+        del values["ages"]
         for options in values.pop("options_by_game").values():
             values |= asdict(options)
         return FlatLobby(**values)
+
+    def stored(self) -> dict[str, Any]:
+        return asdict(self.flat()) | {"ages": self.ages}
 
     @property
     def claiming(self) -> Player | None:
