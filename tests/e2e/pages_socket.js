@@ -10,10 +10,11 @@ window.WebSocket = class {
   constructor(url) {
     this.url = url;
     window.sockets.push(this);
+    setInterval(() => this.onmessage?.({ data: '{"ping": 1}' }), 500);
   }
 
   send(text) {
-    window.commands.push(JSON.parse(text));
+    if (text) window.commands.push(JSON.parse(text));
   }
 
   close() {
@@ -22,7 +23,14 @@ window.WebSocket = class {
   }
 };
 
-window.feed = (message) => {
+const realFetch = window.fetch;
+window.fetch = async (url, options) =>
+  options?.method === "HEAD" ? { ok: true } : realFetch(url, options);
+
+const realTimeout = window.setTimeout.bind(window); // a test may freeze the page's time
+
+window.feed = async (message) => {
+  while (!window.sockets.at(-1).onmessage) await new Promise((wake) => realTimeout(wake, 20));
   const socket = window.sockets.at(-1);
   socket.readyState = 1;
   socket.onmessage({ data: JSON.stringify(message) });

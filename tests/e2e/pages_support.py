@@ -104,8 +104,12 @@ class Screen:
         page.on("websocket", self._listen)
 
     def _listen(self, socket):
-        socket.on("framereceived", lambda frame: self.received.append(json.loads(frame)))
-        socket.on("framesent", lambda frame: self.sent.append(json.loads(frame)))
+        def note(frames, frame):
+            if frame and "ping" not in (message := json.loads(frame)):
+                frames.append(message)
+
+        socket.on("framereceived", lambda frame: note(self.received, frame))
+        socket.on("framesent", lambda frame: note(self.sent, frame))
 
     def visit(self, url):
         self.page.goto(url)

@@ -44,8 +44,7 @@ async def test_the_kiosk_shows_the_lobby_with_its_sound_on_and_its_qr_code(
 ):
     unit, autostart = install(home, tmp_path, "--advertise", "box.test")
     watched = tmp_path / "chromium"
-    flags = f"--remote-debugging-port=9222 --user-data-dir={tmp_path}/profile"
-    watched.write_text(f'#!/bin/sh\nexec {program("chromium")} {flags} "$@"\n')
+    watched.write_text(f'#!/bin/sh\nexec {program("chromium")} --remote-debugging-port=9222 "$@"\n')
     watched.chmod(0o755)
     desktop = home | {"DISPLAY": x_display, "PATH": f"{tmp_path}:{home['PATH']}"}
     with (

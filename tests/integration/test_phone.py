@@ -88,6 +88,17 @@ async def test_a_phone_joins_by_the_qr_code_sleeps_and_outlasts_a_power_cut(wifi
                     await tap(name)
                 await table.until(lambda: table.game["found"] == 1)
 
+                # Plain HTTP has no Wake Lock.
+                assert await phone.evaluate("navigator.wakeLock") is None
+                await expect(phone.locator("video")).to_have_js_property("paused", False)
+                await expect(phone.locator("video")).to_have_js_property("videoWidth", 2)
+
+                # An outage closes no socket, yet the page notices it, and its end.
+                wifi.switch("down")
+                await expect(phone.get_by_text("No connection")).to_be_visible()
+                wifi.switch("up")
+                await expect(phone.get_by_text("No connection")).to_have_count(0)
+
                 # Asleep, a phone runs nothing and answers nothing, and says no goodbye.
                 devtools = await phone.context.new_cdp_session(phone)
                 await devtools.send("Page.setWebLifecycleState", {"state": "frozen"})
@@ -108,6 +119,7 @@ async def test_a_phone_joins_by_the_qr_code_sleeps_and_outlasts_a_power_cut(wifi
                 await table.until(lambda: not table.view["paused"])
                 await table.decide("end")
                 await table.step("lobby")
+            await tap("Other links")
             await tap("New QR code")
             await expect(phone.get_by_text("Make a new QR code?")).to_be_visible()
             await tap("New QR code")

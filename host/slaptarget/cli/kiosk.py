@@ -4,6 +4,7 @@ import os
 import shutil
 import socket
 import subprocess
+import tempfile
 import time
 from urllib.parse import urlsplit
 
@@ -42,8 +43,14 @@ def command(http: tuple[str, int]) -> None:
     as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
     tell(Phrase("service.waiting", address=url))
     # Opened too soon, the browser would show an error page. One that crashes is opened again.
-    while not _answers(url) or subprocess.run([browser, *_FLAGS, *as_root, url]).returncode:
+    while not _answers(url) or _browse([browser, *_FLAGS, *as_root], url):
         time.sleep(_RETRY_S)
+
+
+def _browse(browser: list[str], url: str) -> int:
+    """In a new profile: after a power cut, an old one can stay locked under an old host name."""
+    with tempfile.TemporaryDirectory(prefix="slaptarget-", ignore_cleanup_errors=True) as profile:
+        return subprocess.run([*browser, f"--user-data-dir={profile}", url]).returncode
 
 
 def _answers(url: str) -> bool:

@@ -1,12 +1,16 @@
 """One WebSocket. It holds only the newest message, so a stalled client costs nothing."""
 
 import asyncio
+import time
 from contextlib import suppress
 from typing import Literal
 
 from aiohttp import WSMsgType, web
 
 Role = Literal["feed", "display", "controller"]
+
+_PING_S = 0.5
+_PLAYERS_PING_S = 0.1  # a player's touches come back with the answers
 
 
 class Client:
@@ -17,6 +21,7 @@ class Client:
         self.role = role
         self.trusted = trusted
         self.local = local
+        self.player: str | None = None  # whose own phone this is
         self._newest = b""
         self._wake = asyncio.Event()
 
@@ -31,3 +36,10 @@ class Client:
                 await self._wake.wait()
                 self._wake.clear()
                 await self.socket.send_frame(self._newest, WSMsgType.TEXT)
+
+    async def ping(self) -> None:
+        """A page cannot see the protocol's own pings. By these it knows that the link is up."""
+        with suppress(ConnectionError):
+            while True:
+                await asyncio.sleep(_PLAYERS_PING_S if self.player else _PING_S)
+                await self.socket.send_json({"ping": time.monotonic_ns() // 1000})

@@ -16,7 +16,8 @@ from aiohttp.typedefs import Handler
 
 from slaptarget.errors import UserError
 from slaptarget.messages import Language, Phrase, words
-from slaptarget.web.access import Access, is_loopback, lan_address
+from slaptarget.web.access import Access, is_loopback, is_own_site
+from slaptarget.web.addresses import lan_addresses
 from slaptarget.web.backend import Backend
 from slaptarget.web.page_files import page_routes
 from slaptarget.web.sockets import Sockets
@@ -30,6 +31,7 @@ Action = Callable[..., Awaitable[Mapping[str, object] | None]]
 _EVERY_INTERFACE = "0.0.0.0"
 _IDLE_S = 30.0  # or silent connections would pile up until no file could be opened
 _PUBLIC_PATHS = ("/ws", "/api/state", "/api/schema", "/api/photo.svg")
+_WATCHERS_PATHS = (*_PUBLIC_PATHS, "/ws/display", "/ws/controller", "/api/games")
 _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
@@ -46,7 +48,16 @@ _log.addFilter(lambda line: not (line.exc_info and isinstance(line.exc_info[1], 
 class Address(NamedTuple):
     host: str
     port: int
-    advertise: str | None = None  # HOST or HOST:PORT for the QR code, in place of the one found
+    advertise: str | None = None  # HOST or HOST:PORT for the QR code, ahead of those found
+
+
+class Links(msgspec.Struct):
+    """The ways in through one address. They carry the tokens: only trusted clients may be told."""
+
+    address: str
+    join: str
+    watch: str
+    overlay: str
 
 
 class _PortInUse(UserError):
@@ -61,16 +72,16 @@ class WebServer:
     """Until it is started, routes can be added, and `access` can be given a token and origins."""
 
     def __init__(
-        self, backend: Backend, address: Address, language: Callable[[], Language] = lambda: "en"
+        self, backend: Backend, address: Address, language: Callable[[], Language]
     ) -> None:
         self.lan = False
         self._backend = backend
         self._language = language
         self._host, self._port, self._advertise = address
-        self.access = Access(self._host, self._advertise and self._advertise.partition(":")[0])
+        self.access = Access(self._host)
         self._sockets = Sockets(backend, self.access)
         self._bound_host = self._host
-        self._lan_address: str | None = None
+        self._addresses: list[str] = []  # each HOST:PORT that other machines can use, best first
         self._switching = asyncio.Lock()
         self._listener: asyncio.Server | None = None
         self._application = web.Application(middlewares=[self._guard])
@@ -88,16 +99,17 @@ class WebServer:
         return local_url(self._host, self._port)
 
     @property
+    def links(self) -> list[Links]:
+        join, watch = f"#token={self.access.token}", f"#watch={self.access.watch_token}"
+        paths = (f"/controller{join}", f"/{watch}", f"/overlay{watch}")
+        return [Links(one, *(f"http://{one}{path}" for path in paths)) for one in self._addresses]
+
+    @property
     def join_url(self) -> str | None:
-        """For a phone. It carries the token, so only trusted clients may be told."""
-        address = self._advertise or self._lan_address
-        if not self.lan or address is None:
-            return None
-        address += "" if ":" in address else f":{self._port}"
-        return f"http://{address}/controller#token={self.access.token}"
+        return next((link.join for link in self.links), None)
 
     def add_action(self, method: str, path: str, action: Action) -> None:
-        """A JSON route, for trusted clients unless its path is a public one."""
+        """A JSON route, for trusted clients unless its path is one for watchers."""
         self._add_json_route(method, path, lambda request: action(**request.match_info))
 
     async def start(self, lan: bool, any_port: bool = False) -> None:
@@ -126,15 +138,18 @@ class WebServer:
             await self._sockets.close(local_too=False)
 
     async def change_token(self, token: str) -> None:
-        """Phones are cut off, and come back as onlookers until they scan the new code."""
+        """Every other machine is cut off until it has a new link."""
         self.access.token = token
         await self._sockets.close(local_too=False)
 
     def find_lan_address(self) -> bool:
         """Whether it has changed: after a power cut, the router is slower to start than we are."""
-        before, host = self._lan_address, self._bound_host
-        self._lan_address = lan_address() if host == _EVERY_INTERFACE else host
-        return self._lan_address != before
+        before, host = self._addresses, self._bound_host
+        hosts = lan_addresses() if host == _EVERY_INTERFACE else [host]
+        hosts = [self._advertise, *hosts] if self._advertise else hosts
+        with_ports = (one if ":" in one else f"{one}:{self._port}" for one in hosts)
+        self._addresses = list(dict.fromkeys(with_ports)) if self.lan else []
+        return self._addresses != before
 
     async def stop(self) -> None:
         if self._listener:
@@ -171,6 +186,7 @@ class WebServer:
                 web.get("/api/photo.svg", self._photo_finish),
             ]
         )
+        self.add_action("GET", "/api/links", self._list_links)
         self._add_json_route("POST", "/api/deck", Uploads(self._backend).receive)
 
     def _add_json_route(self, method: str, path: str, answer: Action) -> None:
@@ -188,17 +204,18 @@ class WebServer:
     @web.middleware
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         path, say = request.path, words(self._language()).say
-        if not (self.access.is_own_site(request) or self._is_allowed_to_read(request)):
+        if not (is_own_site(request) or self._is_allowed_to_read(request)):
             raise web.HTTPForbidden(text=say("daemon.other_site"))
         if not self.lan and not is_loopback(request.remote or ""):
             raise web.HTTPForbidden(text=say("daemon.closed_to_network"))
-        is_private = path.startswith("/api/") and path not in _PUBLIC_PATHS
-        if is_private and not self.access.is_trusted(request):
+        is_let_in = self.access.may_watch if path in _WATCHERS_PATHS else self.access.is_trusted
+        if path.startswith(("/api/", "/ws")) and not is_let_in(request):
             raise web.HTTPForbidden(text=say("daemon.scan_first"))
         return await handler(request)
 
     def _is_allowed_to_read(self, request: web.Request) -> bool:
-        return request.path in _PUBLIC_PATHS and self.access.is_allowed_site(request)
+        origin = request.headers.get("Origin")
+        return request.path in _PUBLIC_PATHS and origin in self.access.allowed_origins
 
     async def _add_headers(self, request: web.Request, response: web.StreamResponse) -> None:
         framers = self.access.allowed_origins if request.path == "/overlay" else ()
@@ -211,11 +228,16 @@ class WebServer:
     async def _state(self, request: web.Request) -> web.Response:
         return web.Response(body=self._backend.state(), content_type="application/json")
 
+    async def _list_links(self) -> dict[str, object]:
+        return {"links": self.links}
+
     async def _qr_code(self, request: web.Request) -> web.Response:
-        if self.join_url is None:
+        wanted = request.query.get("address")
+        url = next((link.join for link in self.links if wanted in (None, link.address)), None)
+        if url is None:
             raise web.HTTPNotFound(text=words(self._language()).say("daemon.closed_to_network"))
         picture = io.BytesIO()
-        segno.make_qr(self.join_url).save(picture, kind="svg", omitsize=True, light="#fff")
+        segno.make_qr(url).save(picture, kind="svg", omitsize=True, light="#fff")
         return web.Response(body=picture.getvalue(), content_type="image/svg+xml")
 
     async def _photo_finish(self, request: web.Request) -> web.Response:

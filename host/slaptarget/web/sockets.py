@@ -1,6 +1,7 @@
 """The WebSockets: each is taken in, handed to the backend, and served until it closes."""
 
 import asyncio
+from contextlib import suppress
 
 from aiohttp import WSMsgType, web
 from aiohttp.typedefs import Handler
@@ -9,8 +10,9 @@ from slaptarget.web.access import Access
 from slaptarget.web.backend import Backend
 from slaptarget.web.client import Client, Role
 
-_MOST_CLIENTS = 64  # of each kind, so that onlookers cannot crowd out the players
-_PING_S = 10.0  # notices a phone that has gone to sleep
+_MOST_CLIENTS = 64  # of each kind, so that watchers cannot crowd out the players
+_HEARTBEAT_S = 10.0  # notices any client that has gone without a word
+_SILENCE_S = 3.0  # a controller that answers pings is missed sooner, since play may wait for it
 
 
 class Sockets:
@@ -37,28 +39,34 @@ class Sockets:
             trusted = role != "feed" and self._access.is_trusted(request)
             if sum(client.trusted == trusted for client in self._clients) >= _MOST_CLIENTS:
                 raise web.HTTPServiceUnavailable(text="Too many screens are connected.")
+            wants_pings = "ping" in request.query
             response = web.WebSocketResponse(
-                heartbeat=_PING_S,
+                heartbeat=_HEARTBEAT_S,
+                receive_timeout=_SILENCE_S if wants_pings and role == "controller" else None,
                 max_msg_size=self._backend.max_command_bytes + 1,  # the first size that is refused
                 compress=False,
                 timeout=0.5,
             )
             await response.prepare(request)
-            await self._serve(Client(response, role, trusted, self._access.is_local(request)))
+            client = Client(response, role, trusted, self._access.is_local(request))
+            with suppress(TimeoutError):
+                await self._serve(client, wants_pings)
             return response
 
         return handle
 
-    async def _serve(self, client: Client) -> None:
-        delivery = asyncio.create_task(client.deliver())
+    async def _serve(self, client: Client, wants_pings: bool) -> None:
+        senders = [client.deliver(), client.ping()] if wants_pings else [client.deliver()]
+        sending = [asyncio.create_task(sender) for sender in senders]
         self._clients.add(client)
         try:
             self._backend.join(client)
             async for message in client.socket:
-                if message.type is WSMsgType.TEXT and client.trusted:
+                if message.type is WSMsgType.TEXT and message.data and client.trusted:
                     self._backend.command(client, message.data)
                 await asyncio.sleep(0)  # a flood from one client must not hold up the pads
         finally:
-            delivery.cancel()
+            for task in sending:
+                task.cancel()
             self._clients.remove(client)
             self._backend.leave(client)

@@ -110,6 +110,9 @@ def test_the_kiosk_waits_for_the_daemon_and_reopens_a_browser_that_crashed(tmp_p
         )
         run("--http", str(port), command=kiosk.command)
     first, second = opened.read_text().splitlines()
-    assert (waits, first) == ([False, True], second)
+    assert waits == [False, True]
+    profiles = {line.partition("--user-data-dir=")[2].split()[0] for line in (first, second)}
+    assert len(profiles) == 2  # so that no lock outlives a power cut
+    assert not any(map(os.path.exists, profiles))
     assert first.endswith(f" http://127.0.0.1:{port}/")
     assert "--autoplay-policy=no-user-gesture-required" in first

@@ -54,7 +54,7 @@ async def test_an_allowed_site_reads_what_is_public_and_nothing_else(tmp_path):
             response = await daemon.ask("GET", path, headers=headers)
             assert response.status == 200
             assert response.headers["Access-Control-Allow-Origin"] == STUDIO
-        for other in ({"Origin": "http://studio.test"}, headers | {"Host": "rebound.test"}):
+        for other in ({"Origin": "http://studio.test"}, headers | support.FROM_A_PHONE):
             assert (await daemon.ask("GET", "/api/state", headers=other)).status == 403
         token = f"?token={daemon.storage.load_token()}"
         for method, path in [("GET", "/api/qr.svg"), ("GET", "/api/games"), ("POST", "/api/deck")]:

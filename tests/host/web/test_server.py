@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from slaptarget.table.commands import MAX_BYTES
-from slaptarget.web import server
+from slaptarget.web import server, sockets
 from slaptarget.web.access import Access
 from slaptarget.web.client import Client
 from tests.support.daemon import FROM_A_PHONE, play, serving
@@ -53,20 +53,39 @@ async def test_another_site_cannot_read_or_drive_the_game(daemon, http):
     [("127.0.0.1", True), ("::1", True), ("::ffff:127.0.0.1", True), ("192.0.2.7", False)],
 )
 def test_only_this_computer_needs_no_token(remote, trusted):
-    access = Access()
-    assert access.is_trusted(Mock(remote=remote, headers={}, query={"token": "é"})) == trusted
+    access = Access("127.0.0.1")
+    headers = {"Host": "localhost:8421"}
+    assert access.may_watch(Mock(remote=remote, headers=headers, query={"token": "é"})) == trusted
     assert access.is_trusted(Mock(remote=remote, headers={}, query={"token": access.token}))
 
 
-async def test_without_the_token_a_phone_gets_no_secret_and_commands_nothing(daemon, http):
+async def test_another_machine_reads_nothing_without_a_link(daemon, http):
+    async with daemon.page() as display:
+        token = await display.open_to_phones()
+    watch = f"?token={daemon.daemon.server.access.watch_token}"
+    routers_name = {"Host": "quizbox.fritz.box", "Origin": "http://quizbox.fritz.box"}
+    for headers in (FROM_A_PHONE, routers_name):
+        assert await status(http.get(f"{daemon.url}/controller", headers=headers)) == 200
+        for query, expected in (("", 403), ("?token=guess", 403), (watch, 200), (token, 200)):
+            for path in ("state", "schema", "games"):
+                request = http.get(f"{daemon.url}/api/{path}{query}", headers=headers)
+                assert await status(request) == expected
+        for path in ("/ws", "/ws/display", "/ws/controller"):
+            with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
+                await http.ws_connect(daemon.url + path, headers=headers)
+    assert (await daemon.ask("GET", "/api/photo.svg", headers=FROM_A_PHONE)).status == 403
+
+
+async def test_a_watcher_gets_no_secret_and_commands_nothing(daemon, http):
     async with daemon.page() as display:
         token = await display.open_to_phones()
         assert display.you["join_url"].startswith("http://games.test:")
         await display.start("ABCD", game="times_up", digital=True, removal=0)
         await display.decide("go")
         key, step = display.view["secret"]["key"], display.view["step"]
+        watch = f"?token={daemon.daemon.server.access.watch_token}"
         async with (
-            daemon.page("controller", "?token=guess", headers=FROM_A_PHONE) as stranger,
+            daemon.page("controller", watch, headers=FROM_A_PHONE) as stranger,
             daemon.page("controller", token, headers=FROM_A_PHONE) as phone,
         ):
             await stranger.send("event", step=step, event={"type": "end"})
@@ -85,13 +104,14 @@ async def test_without_the_token_a_phone_gets_no_secret_and_commands_nothing(dae
                 ("qr.svg", http.get),
                 ("deck", http.post),
                 ("token", http.post),
-                ("games", http.get),
+                ("links", http.get),
                 ("games/any", http.delete),
                 ("games/any/resume", http.post),
                 ("games/any/watch", http.post),
                 ("replay/close", http.post),
             ):
-                assert await status(method(f"{daemon.url}/api/{path}", headers=FROM_A_PHONE)) == 403
+                request = method(f"{daemon.url}/api/{path}{watch}", headers=FROM_A_PHONE)
+                assert await status(request) == 403
             assert (
                 await status(http.get(f"{daemon.url}/api/qr.svg{token}", headers=FROM_A_PHONE))
                 == 200
@@ -133,8 +153,10 @@ async def test_bad_and_oversized_messages_harm_nothing(daemon):
 async def test_the_token_outlasts_the_daemon_until_it_is_renewed(tmp_path):
     async with serving(tmp_path) as daemon, daemon.page() as display:
         token = await display.open_to_phones()
+        watch = f"?token={daemon.daemon.server.access.watch_token}"
     async with serving(tmp_path) as daemon, daemon.page() as display:
         assert await display.open_to_phones() == token
+        assert (await daemon.ask("GET", f"/api/state{watch}", headers=FROM_A_PHONE)).status == 200
         async with daemon.page("controller", token, headers=FROM_A_PHONE) as phone:
             assert phone.you["trusted"]
             assert (await daemon.ask("POST", "/api/token")).status == 200
@@ -142,8 +164,8 @@ async def test_the_token_outlasts_the_daemon_until_it_is_renewed(tmp_path):
                 assert daemon.storage.load_token() not in message.data
         await display.until(lambda: token[1:] not in display.you["join_url"])
         renewed = await display.open_to_phones()
-        async with daemon.page("controller", token, headers=FROM_A_PHONE) as phone:
-            assert not phone.you["trusted"]
+        for old in (token, watch):
+            assert (await daemon.ask("GET", f"/api/state{old}", headers=FROM_A_PHONE)).status == 403
         assert "token" not in "".join(daemon.printed)
     assert (tmp_path / "token").stat().st_mode & 0o777 == 0o600
     async with serving(tmp_path) as daemon, daemon.page() as display:
@@ -152,13 +174,29 @@ async def test_the_token_outlasts_the_daemon_until_it_is_renewed(tmp_path):
 
 async def test_the_qr_code_appears_when_the_network_comes_up_after_the_daemon(daemon, monkeypatch):
     monkeypatch.setattr(daemon.daemon.server, "_advertise", None)
-    monkeypatch.setattr(server, "lan_address", lambda: None)
+    monkeypatch.setattr(server, "lan_addresses", list)
     async with daemon.page() as display:
         await display.send("lan", open=True)
         await display.until(lambda: display.view["lan"])
         assert display.you["join_url"] is None
-        monkeypatch.setattr(server, "lan_address", lambda: "192.0.2.7")
+        monkeypatch.setattr(server, "lan_addresses", lambda: ["192.0.2.7", "198.51.100.1"])
         await display.until(lambda: "//192.0.2.7:" in (display.you["join_url"] or ""))
+    first, second = (await daemon.ask("GET", "/api/links")).body["links"]
+    assert (first["join"], second["address"][:13]) == (display.you["join_url"], "198.51.100.1:")
+    codes = [
+        await daemon.ask("GET", f"/api/qr.svg?address={it['address']}") for it in (first, second)
+    ]
+    assert codes[0].body != codes[1].body
+
+
+async def test_a_controller_that_stops_answering_pings_is_dropped(daemon, monkeypatch):
+    monkeypatch.setattr(sockets, "_SILENCE_S", 0.05)
+    async with daemon.page("controller") as program, daemon.page("controller", "?ping=1") as page:
+        async for _ in page.socket:
+            pass
+        await program.send("add_player", name="Ana")
+        await program.until(lambda: program.view["lobby"]["options"]["players"])
+        assert program.view["controllers"] == 1
 
 
 async def test_a_stalled_client_is_kept_only_the_newest_view():

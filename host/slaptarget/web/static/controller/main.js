@@ -14,7 +14,7 @@ import { watchShortcuts } from "./shortcuts.js";
 
 function refusal() {
   if (page.view.replay) return h("main.hand", notice("play", t("replay")), replayControls());
-  return page.you.trusted ? null : h("main.hand", notice("phone", t("scan_first")));
+  return page.you.trusted ? null : h("main.hand", notice("phone", t("needs_link_controller")));
 }
 
 const gameScreen = () => h("main.hand", content(page.view.game), tableTools());

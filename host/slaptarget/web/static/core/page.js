@@ -1,5 +1,6 @@
 // What both pages share: the view on show, the way back to the daemon, and redrawing.
 
+import { keepScreenAwake } from "./awake.js";
 import { connect } from "./connection.js";
 import { render } from "./dom.js";
 import { fitText } from "./fit.js";
@@ -15,6 +16,8 @@ export const page = {
   view: null,
   you: null,
   online: false,
+  /** This browser has no link that the daemon accepts. */
+  refused: false,
   error: null,
   /** Draws the sheet that is open over the screen. */
   sheet: null,
@@ -71,7 +74,7 @@ export function startPage(role, games, screen, onView) {
       isNewConnection ||= isFirst;
       whenReleased(() => show(message));
     },
-    () => whenReleased(() => change({ online: false })),
+    (refused) => whenReleased(() => change({ online: false, refused })),
   );
   refuseStrayTaps((code) => showError({ code }, REFUSAL_SHOWN_MS));
   keepScreenAwake();
@@ -119,11 +122,4 @@ export function tally(type, fields) {
   const after = tapsUnseen();
   if (sendAtStep("event", { event: { type, ...fields }, after }))
     stepAwaited = stepNumber() + after + 1;
-}
-
-/** Nobody touches the laptop during a game. Browsers grant this to localhost and HTTPS only. */
-function keepScreenAwake() {
-  const request = () => document.hidden || navigator.wakeLock?.request().catch(() => {});
-  document.addEventListener("visibilitychange", request);
-  request();
 }

@@ -1,15 +1,16 @@
-// The QR code's token, which makes another machine trusted.
+// The link's token, which lets another machine in. The QR code's is kept, and taken off the address.
+// A watcher's stays there, so that it can be bookmarked and never replaces the QR code's.
 
 import { browserMemory } from "./memory.js";
 
-const scannedToken = () => new URLSearchParams(location.hash.slice(1)).get("token");
-const token = scannedToken() ?? browserMemory.get("token");
+const inLink = (name) => new URLSearchParams(location.hash.slice(1)).get(name);
+const token = inLink("watch") ?? inLink("token") ?? browserMemory.get("token");
 
-if (scannedToken() && browserMemory.set("token", token)) {
+if (inLink("token") && browserMemory.set("token", inLink("token"))) {
   history.replaceState(null, "", location.pathname);
 }
-// Scanning a new code into the same tab changes only the fragment.
-addEventListener("hashchange", () => scannedToken() && location.reload());
+// Opening a new link in the same tab changes only the fragment.
+addEventListener("hashchange", () => location.hash && location.reload());
 
 export function withToken(path, parameters = {}) {
   const query = new URLSearchParams(token ? { ...parameters, token } : parameters).toString();

@@ -3,6 +3,7 @@
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { mayCommand, page, redraw } from "../core/page.js";
+import { historyButton } from "../history/games.js";
 import { currentScreen, openPage } from "../parts/frame.js";
 import { icon } from "../parts/icons.js";
 import { openJoinSheet, qrCode } from "../parts/join.js";
@@ -15,7 +16,10 @@ import { enableVoice, followCaptions } from "./voice.js";
 
 const topBar = () => [
   !soundsAreOn() && button(t("sound_on"), null, { class: "primary beckons", icon: "sound" }),
-  !page.you.trusted && h("span.badge", icon("eye"), t("view_only")),
+  !page.you.trusted && [
+    page.view.lobby && historyButton(),
+    h("span.badge", icon("eye"), t("view_only")),
+  ],
   targetBadge(),
   mayCommand() && !page.view.lobby && joinButton(),
 ];

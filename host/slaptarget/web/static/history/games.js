@@ -64,20 +64,18 @@ function recordsTable(players) {
 
 const pathOf = ({ id }) => `/api/games/${encodeURIComponent(id)}`;
 
-function gameRow(past) {
+const gameRow = (past) =>
+  h("li.past-game", { key: past.id }, description(past), page.you.trusted && actions(past));
+
+function actions(past) {
   const post = (action) => () => ask("POST", `${pathOf(past)}/${action}`);
   return h(
-    "li.past-game",
-    { key: past.id },
-    description(past),
-    h(
-      "div.past-actions",
-      past.game &&
-        !past.finished &&
-        button(t("history.resume"), post("resume"), { class: "primary" }),
-      past.game && button(t("history.watch"), post("watch"), { icon: "eye" }),
-      button(t("history.delete"), () => openSheet(() => deleteSheet(past)), { class: "quiet" }),
-    ),
+    "div.past-actions",
+    past.game &&
+      !past.finished &&
+      button(t("history.resume"), post("resume"), { class: "primary" }),
+    past.game && button(t("history.watch"), post("watch"), { icon: "eye" }),
+    button(t("history.delete"), () => openSheet(() => deleteSheet(past)), { class: "quiet" }),
   );
 }
 

@@ -49,10 +49,10 @@ function faultyPads(pads) {
 export const errorToast = () =>
   page.error && h("p.toast", { role: "alert" }, messageText(page.error));
 
-export const offlineNotice = () =>
-  !page.online &&
-  h(
-    "div.offline",
-    { role: "alert" },
-    h("p", icon("plug"), t(page.view ? "offline" : "connecting")),
-  );
+export function offlineNotice() {
+  if (page.online) return null;
+  const [picture, key] = page.refused
+    ? ["phone", `needs_link_${page.role}`]
+    : ["plug", page.view ? "offline" : "connecting"];
+  return h("div.offline", { role: "alert" }, h("p", icon(picture), t(key)));
+}
