@@ -1,7 +1,8 @@
-"""Keeps text from users and devices inert."""
+"""Text from users and devices: which encoding it is in, and keeping it inert."""
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 from slaptarget.messages import Phrase
 
@@ -9,6 +10,21 @@ from slaptarget.messages import Phrase
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 # Hangul's fillers count as letters and the braille blank as a symbol, but they draw nothing.
 _FILLERS = "\u115f\u1160\u3164\uffa0\u2800\U0001d159"
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+
+
+def encoding_of(data: bytes, code_pages: Sequence[str] = ("cp1252",)) -> str:
+    """The name of a codec. ASCII, and what is no text at all, count as UTF-8."""
+    import chardet  # some 10 MB, and more for a file that is not UTF-8
+
+    name = chardet.detect(
+        data,
+        include_encodings=(*_UNICODE, *code_pages),
+        max_bytes=len(data) + 1,
+        prefer_superset=True,
+        compat_names=False,
+    )["encoding"]
+    return name if name and (name.startswith("utf") or not data.isascii()) else "utf-8"
 
 
 def is_invisible(text: str) -> bool:

@@ -14,9 +14,9 @@ from slaptarget.bench.traces.detector_copy import DetectorCopy
 from slaptarget.bench.traces.score import Figures, score
 from slaptarget.bench.traces.score_text import milliseconds
 from slaptarget.bench.traces.truth import Contact
-from slaptarget.encoding import sniff_encoding
 from slaptarget.errors import BadInput
 from slaptarget.kit.disc import short_name
+from slaptarget.text import encoding_of
 
 MARK = b'"slaptarget bench run"'
 MAX_BYTES = 30_000_000
@@ -85,7 +85,7 @@ def read_run(path: Path) -> SavedRun:
     if len(data) > MAX_BYTES:
         raise BadInput(path, f"larger than the limit of {MAX_BYTES // 1_000_000} MB")
     try:
-        return msgspec.json.decode(data.decode(sniff_encoding(data[:4096])), type=SavedRun)
+        return msgspec.json.decode(data.decode(encoding_of(data)), type=SavedRun)
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
         raise BadInput(path, f"not a run that `bench run --save` wrote ({error})") from None
 

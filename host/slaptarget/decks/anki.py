@@ -1,14 +1,12 @@
 """Reads Anki's text export: `#key:value` lines, then a table."""
 
 import re
-from collections.abc import Iterator
-from itertools import chain
 
 from slaptarget.decks.delimited import delimiter_of, split_rows
 from slaptarget.decks.draft import Draft
 from slaptarget.decks.limits import SAMPLE_CHARACTERS
 from slaptarget.decks.markup import without_markup
-from slaptarget.decks.table import PackedTable, Row, find_header, make_row
+from slaptarget.decks.table import Row, Table, make_row
 
 _HEAD = re.compile(r'(?:\s*+"?#.*){1,50}')
 _SETTING = re.compile(
@@ -20,7 +18,7 @@ _CLOZE = re.compile(r"\{\{c\d+::([^{}]*?)(?:::[^{}:]*)?\}\}")
 _SOUND = re.compile(r"\[(?:sound|anki:play):[^\[\]]*\]")
 
 
-def split_anki(text: str, draft: Draft) -> PackedTable | None:
+def split_anki(text: str, draft: Draft) -> Table | None:
     """None if the text is not Anki's."""
     head = _HEAD.match(text, endpos=10_000)
     if not head or not _SETTING.search(head[0]):
@@ -35,13 +33,13 @@ def split_anki(text: str, draft: Draft) -> PackedTable | None:
     others = {number for key, number in settings.items() if key.endswith(" column")}
     style = {"true": "html", "false": "plain"}.get(settings.get("html", ""), "")
 
-    def notes_in(text: str, start: int) -> Iterator[Row]:
+    def notes_in(text: str, start: int) -> list[Row]:
         rows = split_rows(text, delimiter, draft, start)
-        return filter(None, (_fields(row, others, style, draft) for row in rows))
+        return [note for row in rows if (note := _fields(row, others, style, draft))]
 
-    names = list(notes_in(written.get("columns", ""), 0))
-    header = names if find_header(names) else []
-    return PackedTable(chain(header, notes_in(text, head.end())), delimiter)
+    names = notes_in(written.get("columns", ""), 0)
+    header = names if Table(names).header else []
+    return Table(header + notes_in(text, head.end()), delimiter)
 
 
 def _fields(row: Row, others: set[str], style: str, draft: Draft) -> Row | None:

@@ -24,10 +24,14 @@ _CARD_MARKS = (
     re.compile(rf"(?<!\w){_CARD_MARK}\.?$|(?<=\w)-(?P<tight>[VF])-$"),
     re.compile(rf"^{_CARD_MARK}(?!\w)"),
 )
-# "Cats bark (false)", "Cats bark: false", "Cats bark - false", "Cats bark. False"
+# "Answer:", "Bonne réponse -", "A:"
+ANSWER_LABEL = r"(?i:(?:correct |bonne )?(?:answer|r[ée]ponse|solution) ?\d* ?[:=–-]|[ar]\d* ?:)"
+# Any symbol sets an answer apart, but for one that can end a sentence or join "Oui-Oui".
+_SEPARATOR = r"""(?<=[.?!])(?: |(?=\w{4}))|[-=]+> ?|(?!\b-\b)([^\w\s.?!…)\]"'»”’%°€$]|_)\1* ?"""
+# "Cats bark (false)", "Cats bark. Answer: false", "Cats bark => false", "(false) Cats bark"
 _TYPED_MARKS = (
     re.compile(r"[(\[] ?(?P<answer>[^\W\d]+) ?[)\]]\.?$"),
-    re.compile(rf"(?:[,;:|] ?| (?:{_DASH}|[-=]>|→) |(?<=[.?!]) )(?P<answer>[^\W\d]+)\.?$"),
+    re.compile(rf"(?:{_SEPARATOR})(?:{ANSWER_LABEL} ?)?(?P<answer>[^\W\d_]+)\.?$"),
     re.compile(r"^[(\[] ?(?P<answer>[^\W\d]+) ?[)\]]"),
 )
 

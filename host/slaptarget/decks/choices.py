@@ -8,17 +8,8 @@ from slaptarget.cards import Answer
 from slaptarget.decks.answers import parse_answer
 from slaptarget.decks.draft import Draft, Place
 from slaptarget.decks.limits import MAX_ITEMS, MAX_SENTENCE_CHARACTERS
-from slaptarget.decks.table import (
-    Header,
-    Role,
-    Table,
-    is_marked_list,
-    is_number,
-    name_in,
-    without_list_marker,
-)
-from slaptarget.decks.text import tidy
-from slaptarget.decks.wording import quoted
+from slaptarget.decks.table import Header, Role, Table, is_number, name_in, without_list_markers
+from slaptarget.decks.text import quoted, tidy
 
 _OPTION = re.compile(r"(?:(?:answer|option|choice|reponse|choix|proposition) ?)?([a-h]|\d)")
 _WRONG_OPTION = re.compile(r"(?:(?:incorrect|wrong) answer|mauvaise reponse)(?: \d)?")
@@ -32,7 +23,7 @@ class Question(NamedTuple):
 
 
 def add_questions(questions: Iterable[Question], draft: Draft) -> None:
-    kept, others, keys = [], [], set()
+    kept, keys = [], set()
     counts_from_one = False
     for number, question in enumerate(questions):
         if number == MAX_ITEMS:
@@ -40,16 +31,14 @@ def add_questions(questions: Iterable[Question], draft: Draft) -> None:
         keys.add(label := _label(question.key))
         counts_from_one |= label == str(len(question.options))
         if not _is_true_or_false(question):
-            others.append(question.place)
+            draft.leave_question(question.place)
         elif len(tidy(question.text)) > MAX_SENTENCE_CHARACTERS:  # such banks are others' work
             draft.note("deck.left_long", question.place, limit=MAX_SENTENCE_CHARACTERS)
+        elif draft.is_garbled(question.text):
+            draft.note("deck.left_garbled", question.place)
         else:
-            # As bytes, for the reason in _packed.py.
-            kept.append((question._replace(text=""), question.text.encode(errors="surrogatepass")))
-    is_list = is_marked_list(encoded.decode(errors="surrogatepass") for _, encoded in kept)
-    for bare, encoded in kept:
-        question = bare._replace(text=encoded.decode(errors="surrogatepass"))
-        text = without_list_marker(question.text) if is_list else question.text
+            kept.append(question)
+    for question, text in zip(kept, without_list_markers([q.text for q in kept]), strict=True):
         label = _label(question.key)
         # 0 and 1 may be false and true, or the first option and the second.
         if label.isdigit() and (
@@ -58,24 +47,19 @@ def add_questions(questions: Iterable[Question], draft: Draft) -> None:
         ):
             raise draft.error(question.place, "deck.ambiguous_number", text=quoted(question.key))
         draft.add_sentence(question.place, text, _answer(question, draft))
-    draft.note_other_questions(others)
 
 
-def has_options(table: Table, header: Header) -> bool:
-    return bool(_option_columns(table, header))
-
-
-def read_option_table(table: Table, header: Header, draft: Draft) -> None:
-    """As Kahoot, Blooket, Quizizz and Gimkit lay their sheets out."""
-    labels, names = _option_columns(table, header), table.rows[header.position]
+def read_option_table(table: Table, draft: Draft) -> bool:
+    """As Kahoot, Blooket, Quizizz and Gimkit lay their sheets out. False for any other table."""
+    header = table.header
+    if not header or not (labels := _option_columns(header)):
+        return False
     keys = header.columns(Role.ANSWER)
     if len(keys) != 1:
-        raise draft.error(names.place, "deck.no_key_column")
+        raise draft.error(header.row.place, "deck.no_key_column")
     text = [*header.columns(Role.SENTENCE), *header.columns(Role.TEXT), min(labels) - 1][0]
     if text < 0:
-        raise draft.error(names.place, "deck.no_sentence")
-    if header.position:
-        draft.note("deck.left_heading", *(row.place for row in table.rows[: header.position]))
+        raise draft.error(header.row.place, "deck.no_sentence")
     questions = (
         Question(
             row.place,
@@ -83,16 +67,16 @@ def read_option_table(table: Table, header: Header, draft: Draft) -> None:
             {label: row.cell(column) for column, label in labels.items() if tidy(row.cell(column))},
             row.cell(keys[0]),
         )
-        for row in table.rows[header.position + 1 :]
-        # A template's rows come with their numbers filled in.
-        if row.cells != names.cells and not all(map(is_number, row.filled()))
+        for row in table.body(draft)
+        if not all(map(is_number, row.filled()))  # a template's rows come with their numbers
     )
     add_questions(questions, draft)
+    return True
 
 
-def _option_columns(table: Table, header: Header) -> dict[int, str]:
+def _option_columns(header: Header) -> dict[int, str]:
     """Each one's label. Beside columns of wrong answers, the right answer is an option too."""
-    names = table.rows[header.position].cells
+    names = header.row.cells
     if wrong := [at for at, name in enumerate(names) if _WRONG_OPTION.fullmatch(name_in(name))]:
         return {column: f"column {column}" for column in [*header.columns(Role.ANSWER), *wrong]}
     labels = {column: label for column, name in enumerate(names) if (label := _label(name))}
@@ -115,11 +99,8 @@ def _is_true_or_false(question: Question) -> bool:
     if not question.options:
         return _spelt_answer(question.key) is not None
     options = sorted(option.strip().casefold() for option in question.options.values())
-    # Nitrogen and oxygen are not "non" and "oui".
-    return options != ["n", "o"] and [*map(_spelt_answer, options)] in (
-        [True, False],
-        [False, True],
-    )
+    answers = [*map(_spelt_answer, options)]
+    return answers in ([True, False], [False, True]) and options != ["n", "o"]  # nitrogen, oxygen
 
 
 def _answer(question: Question, draft: Draft) -> Answer:

@@ -6,25 +6,17 @@ before a quote and keep the space after a comma in a sentence.
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from slaptarget.decks import limits
 from slaptarget.decks.answers import parse_answer, split_card_mark
 from slaptarget.decks.draft import Draft, Place
-from slaptarget.decks.table import (
-    SAMPLE_ROWS,
-    PackedTable,
-    Row,
-    find_header,
-    has_answer_cell,
-    holds_sentences,
-    make_row,
-)
+from slaptarget.decks.table import SAMPLE_ROWS, Row, Table, has_answer_cell, make_row
 
 _DELIMITERS = "\t;|,"  # the rarer in prose, the earlier: the first wins a draw
+_ODD_DELIMITERS = "#~^¦§"  # only where they set answers apart
 _EXCEL_HINT = re.compile(r'\s*"?sep=([^\w\n"])"?[;,\t ]*$', re.IGNORECASE | re.MULTILINE)
 _LONG_LINE = re.compile(rf"^.{{{limits.MAX_LINE_CHARACTERS + 1}}}", re.MULTILINE)
 
@@ -35,12 +27,14 @@ class _Record(NamedTuple):
     quotes: int  # as typed, before any were taken off
 
 
-def split_table(text: str, draft: Draft) -> PackedTable:
+def split_table(text: str, draft: Draft) -> Table:
     hint = _EXCEL_HINT.match(text)
     delimiter = hint[1] if hint else delimiter_of(text)
-    rows = partial(split_rows, text, delimiter, draft, hint.end() if hint else 0)
-    is_aligned = delimiter == "\t" and all(len(row.filled()) <= 2 for row in rows())
-    return PackedTable(map(_without_alignment, rows()) if is_aligned else rows(), delimiter)
+    rows = list(split_rows(text, delimiter, draft, hint.end() if hint else 0))
+    # People type as many tabs as it takes to line their answers up.
+    if delimiter == "\t" and all(len(row.filled()) <= 2 and row.cells[0].strip() for row in rows):
+        rows = [Row(row.place, row.filled()) for row in rows]
+    return Table(rows, delimiter)
 
 
 def split_rows(text: str, delimiter: str, draft: Draft, start: int) -> Iterator[Row]:
@@ -60,20 +54,10 @@ def split_rows(text: str, delimiter: str, draft: Draft, start: int) -> Iterator[
             raise draft.too_many_items(place)
         if record.quotes:
             draft.within_line_limit(place, max(record.cells, key=len))
-        if record.quotes and _has_stray_quote(record, delimiter):
-            raise draft.error(place, "deck.open_quote")
-        yield from _rows([record])
-
-
-def _rows(records: Iterable[_Record]) -> list[Row]:
-    rows = (make_row(Place(record.line), record.cells) for record in records)
-    return [row for row in rows if row]
-
-
-def _without_alignment(row: Row) -> Row:
-    """People type as many tabs as it takes to line their answers up."""
-    filled = row.filled()
-    return Row(row.place, filled) if len(filled) == 2 and row.cells[0].strip() else row
+            if _has_stray_quote(record, delimiter):
+                raise draft.error(place, "deck.open_quote")
+        if row := make_row(place, record.cells):
+            yield row
 
 
 def _records(text: str, delimiter: str, start: int = 0) -> Iterator[_Record]:
@@ -116,33 +100,31 @@ def _has_stray_quote(record: _Record, delimiter: str) -> bool:
 def delimiter_of(text: str) -> str:
     """The delimiter that sets answers or headers apart, else one on nearly every line, else ""."""
     sample = text.lstrip()[: limits.SAMPLE_CHARACTERS]
-    records = {
-        delimiter: list(islice(_records(sample, delimiter), SAMPLE_ROWS))
-        for delimiter in _DELIMITERS
-        if delimiter in sample
-    }
-    scores = {delimiter: _evidence(found) for delimiter, found in records.items()}
-    if any(scores.values()):
-        return max(scores, key=scores.__getitem__)
-    return next((delimiter for delimiter, found in records.items() if _splits_lines(found)), "")
+    tables, ragged = [], set()
+    for delimiter in filter(sample.__contains__, _DELIMITERS + _ODD_DELIMITERS):
+        records = list(islice(_records(sample, delimiter), SAMPLE_ROWS))
+        rows = (make_row(Place(record.line), record.cells) for record in records)
+        tables.append(table := Table([row for row in rows if row], delimiter))
+        if delimiter in _ODD_DELIMITERS or not _splits_lines(records, table):
+            ragged.add(delimiter)
+    if any(map(_evidence, tables)):
+        return max(tables, key=_evidence).delimiter
+    return next((table.delimiter for table in tables if table.delimiter not in ragged), "")
 
 
-def _evidence(records: list[_Record]) -> int:
-    rows = _rows(records)
-    header = find_header(rows)
-    score = SAMPLE_ROWS if header and len(header.roles) > 1 else 0
-    if holds_sentences(rows):
+def _evidence(table: Table) -> int:
+    score = SAMPLE_ROWS if table.header and len(table.header.roles) > 1 else 0
+    if table.holds_sentences():
         # In "No, cats purr -F-" the comma sets no answer apart.
-        unmarked = (row for row in rows if not any(map(split_card_mark, row.cells)))
+        unmarked = (row for row in table.rows if not any(map(split_card_mark, row.cells)))
         score += sum(map(has_answer_cell, unmarked))
     return score
 
 
-def _splits_lines(records: list[_Record]) -> bool:
-    header = find_header(_rows(records))
-    widths = [len(record.cells) for record in records]
-    if header and widths[header.position] == 1:
+def _splits_lines(records: list[_Record], table: Table) -> bool:
+    widths = {record.line: len(record.cells) for record in records}
+    if table.header and widths[table.header.row.place.number] == 1:
         return False  # one column, says the header
-    unsplit = widths[1:-1].count(1)  # a title or an odd last word does not count
-    split = len(widths) - widths.count(1)
+    unsplit = [*widths.values()][1:-1].count(1)  # a title or an odd last word does not count
+    split = sum(width > 1 for width in widths.values())
     return unsplit * 5 <= split and split * 3 >= len(records) * 2

@@ -6,23 +6,14 @@ from typing import NamedTuple
 
 from slaptarget.cards import Answer, Sentence
 from slaptarget.decks import limits
-from slaptarget.decks.deck import (
-    SENTENCES_A_CARD,
-    Deck,
-    Item,
-    Kind,
-    Word,
-    contradict,
-    places_by_text,
-)
-from slaptarget.decks.packed import PackedItems
-from slaptarget.decks.text import tidy
-from slaptarget.decks.wording import quoted
+from slaptarget.decks.deck import Deck, Item, Kind, Word, contradict, places_by_text
+from slaptarget.decks.text import quoted, tidy
 from slaptarget.errors import BadInput
 from slaptarget.messages import Language, Phrase, words
 from slaptarget.text import is_invisible, printable
 
 _FORMULA_ERROR = re.compile(r"#(N/A|DIV/0!|(REF|VALUE|VALEUR|NUM|NOMBRE|NULL?)!|(NAME|NOM)\?)")
+_UTF8_ACCENT = re.compile(rb"\xc3[\xa0-\xaf\xb4]|\xe2\x80[\x93-\xa6]")  # or a curly quote
 _PLACES_LISTED = 5
 
 
@@ -37,7 +28,9 @@ class Place(NamedTuple):
 class Draft:
     def __init__(self, name: str) -> None:
         self.name = name
-        self._items = PackedItems()
+        self.encoding = "utf-8"
+        self._items: list[Item] = []
+        self._other_questions: list[Place] = []
         self._places: list[Place] = []
         self._notes: defaultdict[Phrase, list[Place]] = defaultdict(list)
 
@@ -52,9 +45,15 @@ class Draft:
         """A remark made many times becomes one note, which lists the places."""
         self._notes[Phrase(key, **values)].extend(places)
 
-    def note_other_questions(self, places: list[Place]) -> None:
-        if places:
-            self.note("deck.left_questions", *places, count=len(places))
+    def leave_question(self, place: Place) -> None:
+        """One that is not true or false."""
+        self._count(place)
+        self._other_questions.append(place)
+
+    def is_garbled(self, text: str) -> bool:
+        """Whether it is UTF-8 in a file that is not, as where two files were joined."""
+        is_legacy = not self.encoding.startswith("utf")
+        return is_legacy and bool(_UTF8_ACCENT.search(text.encode(self.encoding, "ignore")))
 
     def error(self, place: Place | None, key: str, **values: object) -> BadInput:
         source, cause = self.name, Phrase(key, **values)
@@ -75,27 +74,26 @@ class Draft:
         return text
 
     def finish(self, language: Language) -> Deck:
+        if others := self._other_questions:
+            self.note("deck.left_questions", *others, count=len(others))
         if not self._items:
-            raise BadInput(self.name, self._why_empty())
-        items, self._items = tuple(self._items), PackedItems()
-        kind: Kind = "words" if isinstance(items[0], Word) else "sentences"
-        spare = self._note_repeats(items) % SENTENCES_A_CARD
-        if spare and kind == "sentences":
-            self.note("deck.spare_sentences", count=spare, lacking=SENTENCES_A_CARD - spare)
+            cause = Phrase("deck.only_other_questions" if others else "deck.nothing_found")
+            for note in list(self._notes.items())[-1:]:
+                cause = Phrase("error.two_lines", first=cause, second=_with_places(*note))
+            raise BadInput(self.name, cause)
+        if self.encoding not in ("utf-8", "utf-8-sig"):  # a few words can fool the guess
+            self.note("deck.encoding", encoding=self.encoding.upper())
+        self._note_repeats()
+        kind: Kind = "words" if isinstance(self._items[0], Word) else "sentences"
         notes = tuple(words(language).of(_with_places(*note)) for note in self._notes.items())
-        return Deck(self.name, kind, items, notes)
+        return Deck(self.name, kind, tuple(self._items), notes)
 
-    def _why_empty(self) -> Phrase:
-        others = [remark for remark in self._notes if remark.key == "deck.left_questions"]
-        cause = Phrase("deck.only_other_questions" if others else "deck.nothing_found")
-        for remark in (others or list(self._notes))[:1]:
-            note = _with_places(remark, self._notes[remark])
-            cause = Phrase("error.two_lines", first=cause, second=note)
-        return cause
+    def _count(self, place: Place) -> None:
+        if len(self._items) + len(self._other_questions) == limits.MAX_ITEMS:
+            raise self.too_many_items(place)
 
     def _add(self, place: Place, item: Item) -> None:
-        if len(self._items) == limits.MAX_ITEMS:
-            raise self.too_many_items(place)
+        self._count(place)
         self._items.append(item)
         self._places.append(place)
 
@@ -107,23 +105,20 @@ class Draft:
             raise self.error(place, f"deck.long_{noun}", limit=limit, length=len(text))
         if _FORMULA_ERROR.fullmatch(text):
             raise self.error(place, "deck.formula_error", text=text)
+        if self.is_garbled(text):
+            raise self.error(place, "deck.mixed_encodings")
         inert = printable(text)
         if "\ufffd" in inert:
             self.note("deck.damaged_character", place)
         return inert
 
-    def _note_repeats(self, items: tuple[Item, ...]) -> int:
-        """Returns how many items can be dealt."""
-        playable = 0
-        for indexes in places_by_text(items):
+    def _note_repeats(self) -> None:
+        for indexes in places_by_text(self._items):
             places = [self._places[index] for index in indexes]
-            if contradict(items, indexes):
+            if contradict(self._items, indexes):
                 self.note("deck.contradiction", *places)
-                continue
-            playable += 1
-            if len(places) > 1:
+            elif len(places) > 1:
                 self.note("deck.repeat", *places[1:])
-        return playable
 
 
 def _with_places(remark: Phrase, places: list[Place]) -> Phrase:

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from slaptarget.decks.answers import parse_answer
 from slaptarget.decks.draft import Draft, Place
-from slaptarget.decks.limits import MAX_ITEMS, SAMPLE_CHARACTERS
+from slaptarget.decks.limits import SAMPLE_CHARACTERS
 from slaptarget.decks.markup import without_markup
 from slaptarget.decks.text import numbered_lines
 
@@ -21,13 +21,9 @@ def looks_like_gift(text: str) -> bool:
 
 
 def read_gift(text: str, draft: Draft) -> None:
-    others = []
-    for number, (place, question) in enumerate(_questions(text, draft)):
-        if number == MAX_ITEMS:
-            raise draft.too_many_items(place)
+    for place, question in _questions(text, draft):
         if not _add_if_true_false(question, place, draft):
-            others.append(place)
-    draft.note_other_questions(others)
+            draft.leave_question(place)
 
 
 def _questions(text: str, draft: Draft) -> Iterator[tuple[Place, str]]:

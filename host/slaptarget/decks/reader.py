@@ -1,7 +1,7 @@
 """The one reader: bytes in, a deck out. The content tells the format, whatever the file's name."""
 
 import os
-from enum import IntEnum, auto
+import re
 from functools import cache
 from importlib import resources
 from pathlib import Path
@@ -9,31 +9,35 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from slaptarget.decks.anki import split_anki
+from slaptarget.decks.choices import read_option_table
 from slaptarget.decks.deck import Deck, Kind
 from slaptarget.decks.delimited import split_table
 from slaptarget.decks.draft import Draft
-from slaptarget.decks.foreign import refuse_foreign_file
 from slaptarget.decks.gift import looks_like_gift, read_gift
+from slaptarget.decks.layouts import with_answer_column
 from slaptarget.decks.limits import MAX_BYTES
 from slaptarget.decks.quiz_text import read_quiz_text
 from slaptarget.decks.sentences import read_sentences
-from slaptarget.decks.table import PackedTable, Table, find_header, holds_sentences
-from slaptarget.decks.text import decode
+from slaptarget.decks.table import Table
+from slaptarget.decks.text import cleaned, quoted
 from slaptarget.decks.trivia import looks_like_json, read_trivia
-from slaptarget.decks.wording import quoted
-from slaptarget.decks.words import read_words, unanswered_sentence
+from slaptarget.decks.words import read_words, why_not_words
 from slaptarget.errors import BadInput
 from slaptarget.messages import Language, Phrase
-from slaptarget.text import printable
+from slaptarget.text import encoding_of, printable
 
-
-class _Content(IntEnum):
-    """What a table holds. The higher, the surer that it is the deck and not a page of notes."""
-
-    PROSE = auto()
-    LIST = auto()
-    HEADED_WORDS = auto()
-    SENTENCES = auto()
+# What Windows and Excel's three kinds of CSV save. chardet reports Latin-1 as cp1252, and without
+# it takes many a short English file with one accent for MS-DOS's.
+_CODE_PAGES = ("latin-1", "mac-roman", "cp850", *(f"cp{page}" for page in range(1250, 1258)))
+# The files that people offer by mistake. Each message says how to make a deck of one.
+_SIGNATURES = {
+    rb"\xd0\xcf\x11\xe0": "deck.is_old_office",
+    rb"%PDF-": "deck.is_pdf",
+    rb"\{\\rtf": "deck.is_rich_text",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "deck.is_picture",
+    rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a": "deck.is_compressed",
+    rb"(?i)(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html)": "deck.is_markup",
+}
 
 
 def read_deck(path: str | os.PathLike[str], language: Language = "en") -> Deck:
@@ -54,15 +58,16 @@ def parse_deck(data: bytes, name: str, language: Language = "en") -> Deck:
     draft = Draft(printable(name))
     if len(data) > MAX_BYTES:
         raise draft.error(None, "deck.too_large", limit=MAX_BYTES // 1_000_000)
+    for signature, what in _SIGNATURES.items():
+        if re.match(signature, data[:1000]):
+            raise draft.error(None, what)
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         from slaptarget.decks.workbook import split_workbook  # openpyxl is slow to import
 
-        tables = split_workbook(data, draft)
+        _read_tables(split_workbook(data, draft), draft)
     else:
-        refuse_foreign_file(data, draft.name)
-        tables = [table.unpack() for table in _read_text(decode(data, draft.name), draft)]
-    _read_tables(tables, draft)
-    del tables  # finding repeats needs their memory
+        draft.encoding = encoding_of(data, _CODE_PAGES)
+        _read_text(cleaned(data.decode(draft.encoding, "replace"), draft.name), draft)
     return draft.finish(language)
 
 
@@ -72,43 +77,36 @@ def builtin_deck(kind: Kind, language: Language) -> Deck:
     return parse_deck((resources.files("slaptarget.decks") / "builtin" / name).read_bytes(), name)
 
 
-def _read_text(text: str, draft: Draft) -> list[PackedTable]:
-    """Reads a quiz, or returns a table to be read once the text's memory is free.
-
-    The name only settles doubts: a broken .json, or a .csv that happens to hold braces.
-    """
+def _read_text(text: str, draft: Draft) -> None:
+    """The name only settles doubts: a broken .json, or a .csv that happens to hold braces."""
     suffix = draft.name.rpartition(".")[2].lower()
-    if not text:
-        raise draft.error(None, "deck.is_empty")
     if suffix == "json" or looks_like_json(text):
         read_trivia(text, draft)
     elif table := split_anki(text, draft):
-        return [table]
+        _read_tables([table], draft)
     elif suffix == "gift" or (suffix not in ("csv", "tsv") and looks_like_gift(text)):
         read_gift(text, draft)
     elif not read_quiz_text(text, draft):
-        return [split_table(text, draft)]
-    return []
+        _read_tables([split_table(text, draft)], draft)
 
 
-def _read_tables(tables: list[Table], draft: Draft) -> None:
-    """Joins the sheets that look most like a deck."""
-    contents = [_content_of(table) for table in tables]
-    best = max(contents, default=None)
-    for table, content in zip(tables, contents, strict=True):
-        if content != best:
+def _read_tables(sheets: list[Table], draft: Draft) -> None:
+    """Joins the sheets that look most like a deck, and least like a page of notes."""
+    tables = [with_answer_column(sheet, draft) for sheet in sheets]
+    best = max(map(_likeness, tables), default=None)
+    for table in tables:
+        if _likeness(table) != best:
             draft.note("deck.left_sheet", sheet=quoted(table.rows[0].place.sheet))
-        elif content is _Content.SENTENCES:
-            read_sentences(table, draft)
-        elif row := unanswered_sentence(table.rows):
-            raise draft.error(row.place, "deck.no_answers")
+        elif table.holds_sentences():
+            if not read_option_table(table, draft):
+                read_sentences(table, draft)
+        elif cause := why_not_words(table):
+            raise draft.error(table.sample[0].place, cause)
         else:
             read_words(table, draft)
 
 
-def _content_of(table: Table) -> _Content:
-    if holds_sentences(table.rows):
-        return _Content.SENTENCES
-    if unanswered_sentence(table.rows):
-        return _Content.PROSE
-    return _Content.HEADED_WORDS if find_header(table.rows) else _Content.LIST
+def _likeness(table: Table) -> int:
+    if table.holds_sentences():
+        return 3
+    return 0 if why_not_words(table) else 2 if table.header else 1

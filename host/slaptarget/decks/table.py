@@ -1,23 +1,20 @@
 """Rows of cells, from a text file or a sheet, and what can be told about them at a glance."""
 
 import re
-from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
-
-from msgspec import msgpack
 
 from slaptarget.decks.answers import parse_answer, split_any_mark, split_card_mark
 from slaptarget.decks.draft import Draft, Place
 from slaptarget.decks.limits import MAX_TITLE_ROWS
-from slaptarget.decks.text import plain_words, tidy
-from slaptarget.decks.wording import quoted
+from slaptarget.decks.text import plain_words, quoted, tidy
 
 SAMPLE_ROWS = 200  # enough to tell a table's layout
 # Dates too, and a form's timestamps such as "2030/07/14 9:05:00 PM GMT+2".
 _NUMBER = re.compile(r"\s*#?[-+]?\d[\d\s.,:/%-]*+((?<=:\d\d )[A-Z]{2,4}[ A-Z+\d:−-]*+)?\)?\s*")
-_LIST_MARKER = re.compile(r"\s*(\d+ ?[.)]|[-*•–])\s+(?=\S)")
+# "1.", a bullet, "Q:" or "Question 1:"
+LIST_MARKER = re.compile(r"\s*((\d+ ?[.)]|[-*•–])\s+|Q(uestion)? ?\d*\s?[:.)]\s*)(?=\S)")
 
 
 class Row(NamedTuple):
@@ -30,28 +27,11 @@ class Row(NamedTuple):
     def filled(self) -> list[str]:
         return [cell for cell in self.cells if cell.strip()]
 
+    def is_apart_from(self, above: "Row") -> bool:
+        return self.place.number > above.place.number + 1
+
     def quoted(self) -> str:
         return quoted(", ".join(cell.strip() for cell in self.filled()))
-
-
-class Table(NamedTuple):
-    rows: list[Row]  # none is empty
-    delimiter: str = ""  # only where the text was cut at one, perhaps in mid-sentence
-
-
-class PackedTable:
-    """A table in little memory, for as long as the text that it is cut from is still held."""
-
-    def __init__(self, rows: Iterable[Row], delimiter: str) -> None:
-        self._rows = deque((row.place, msgpack.encode(row.cells)) for row in rows)
-        self._delimiter = delimiter
-
-    def unpack(self) -> Table:
-        """Uses it up."""
-        packed = (self._rows.popleft() for _ in range(len(self._rows)))
-        return Table(
-            [Row(place, msgpack.decode(cells)) for place, cells in packed], self._delimiter
-        )
 
 
 class Role(Enum):
@@ -63,11 +43,56 @@ class Role(Enum):
 
 
 class Header(NamedTuple):
-    position: int  # among the rows
+    row: Row
     roles: list[Role | None]
 
     def columns(self, role: Role) -> list[int]:
         return [column for column, found in enumerate(self.roles) if found is role]
+
+
+class Table:
+    """`delimiter` is given only where a text was cut at one, perhaps in mid-sentence."""
+
+    def __init__(self, rows: list[Row], delimiter: str = "") -> None:
+        self.rows = rows  # none is empty
+        self.delimiter = delimiter
+        self.header = _find_header(rows)
+        self._start = rows.index(self.header.row) + 1 if self.header else 0
+        self.sample = rows[self._start : self._start + SAMPLE_ROWS]
+
+    def columns(self, *roles: Role) -> list[int]:
+        """Those that the header gives the first of these roles that it names."""
+        found = map(self.header.columns, roles) if self.header else ()
+        return next(filter(None, found), [])
+
+    def holds_sentences(self) -> bool:
+        """Whether the rows have answers. "table", "no" and "1" turn up in word lists too."""
+        if self.columns(Role.ANSWER, Role.SENTENCE, Role.WORD):
+            return bool(self.columns(Role.ANSWER, Role.SENTENCE))
+        sample = self.sample
+        if any(map(_is_surely_a_sentence, sample)):
+            return True
+        if 0 < len(sample) <= 2 * sum(map(_has_spelt_answer, sample)):
+            return True
+        is_list_on_one_line = len(sample) == 1 and len(sample[0].filled()) > 3
+        return not is_list_on_one_line and most([is_answered(row) for row in sample])
+
+    def body(self, draft: Draft) -> list[Row]:
+        """The rows under the header, less comments and the header again, as in two files joined."""
+        for title in self.rows[: max(self._start - 1, 0)]:
+            note_title(title, draft)
+        names = [tidy(cell).casefold() for cell in self.header.row.cells] if self.header else []
+        body = []
+        for row in self.rows[self._start :]:
+            if len(names) > 1 and [tidy(cell).casefold() for cell in row.cells] == names:
+                draft.note("deck.left_header", row.place)
+            elif row.cells[0].lstrip().startswith(("# ", "## ", "// ")) and not is_answered(row):
+                draft.note("deck.left_comment", row.place)
+            elif not any(cell.strip("-=_*: ") for cell in row.cells):
+                draft.note("deck.left_dashes", row.place)
+            else:
+                body.append(row)
+        return body
 
 
 _NAMES = {
@@ -111,17 +136,18 @@ def is_number(cell: str) -> bool:
     return _NUMBER.fullmatch(cell) is not None
 
 
-def is_comment(row: Row) -> bool:
-    return row.cells[0].lstrip().startswith(("# ", "## ", "// "))
-
-
-def names_word_column(row: Row) -> bool:
-    return name_in(row.cells[0]) in ("word", "mot")
-
-
 def looks_like_sentence(cell: str) -> bool:
     """A title such as "True or false?" does not."""
-    return cell.rstrip().endswith((".", "?")) and _has_three_words(cell) and not _role_of(cell)
+    return cell.rstrip().endswith((".", "?")) and _has_three_words(cell) and not role_of(cell)
+
+
+def filled_columns(rows: Sequence[Row]) -> dict[int, list[str]]:
+    columns: dict[int, list[str]] = {}
+    for row in rows:
+        for column, cell in enumerate(row.cells):
+            if cell.strip():
+                columns.setdefault(column, []).append(cell.strip())
+    return dict(sorted(columns.items()))
 
 
 def answer_columns(row: Row) -> list[int]:
@@ -136,53 +162,8 @@ def is_answered(row: Row) -> bool:
     return has_answer_cell(row) or any(map(split_any_mark, row.cells))
 
 
-def find_header(rows: Sequence[Row]) -> Header | None:
-    """The row that names the columns. Whatever is above it is a title."""
-    if _has_numbered_header(rows):
-        return Header(0, [Role.WORD] * len(rows[0].cells))
-    found = []
-    for position, row in enumerate(rows[: MAX_TITLE_ROWS + 1]):
-        if _is_surely_a_sentence(row):
-            break
-        header = Header(position, _roles_of(row))
-        if _is_header(header, rows):
-            found.append(header)
-    # A title such as "Questions" can pass for a header, but names fewer columns.
-    return max(found, key=lambda header: sum(map(bool, header.roles)), default=None)
-
-
-def holds_sentences(rows: Sequence[Row]) -> bool:
-    """Whether the rows have answers. "table", "no" and "1" turn up in word lists too."""
-    header = find_header(rows)
-    if header and (header.columns(Role.ANSWER) or header.columns(Role.SENTENCE)):
-        return True
-    if header and header.columns(Role.WORD):
-        return False
-    sample = rows[header.position + 1 if header else 0 :][:SAMPLE_ROWS]
-    if any(map(_is_surely_a_sentence, sample)):
-        return True
-    if 0 < len(sample) <= 2 * sum(map(_has_spelt_answer, sample)):
-        return True
-    is_list_on_one_line = len(sample) == 1 and len(sample[0].filled()) > 3
-    return not is_list_on_one_line and most([is_answered(row) for row in sample])
-
-
 def most(votes: Sequence[bool]) -> bool:
     return sum(votes) * 2 > len(votes)
-
-
-def rows_below(header: Header, rows: Sequence[Row], draft: Draft) -> list[Row]:
-    """The rows under the header, less its repeats, as in two files joined."""
-    for title in rows[: header.position]:
-        note_title(title, draft)
-    names = [tidy(cell).casefold() for cell in rows[header.position].cells]
-    below = []
-    for row in rows[header.position + 1 :]:
-        if len(names) > 1 and [tidy(cell).casefold() for cell in row.cells] == names:
-            draft.note("deck.left_header", row.place)
-        else:
-            below.append(row)
-    return below
 
 
 def note_title(row: Row, draft: Draft) -> None:
@@ -195,17 +176,9 @@ def note_unused(row: Row, used: Sequence[int], draft: Draft) -> None:
 
 
 def without_list_markers(texts: list[str]) -> list[str]:
-    return [*map(without_list_marker, texts)] if is_marked_list(texts) else texts
-
-
-def is_marked_list(texts: Iterable[str]) -> bool:
-    """Whether there are several texts, and each opens with "1." or a bullet."""
-    marked = [bool(_LIST_MARKER.match(text)) for text in texts]
-    return len(marked) > 1 and all(marked)
-
-
-def without_list_marker(text: str) -> str:
-    return _LIST_MARKER.sub("", text, count=1)
+    """If there are several texts, and each opens with one."""
+    is_list = len(texts) > 1 and all(map(LIST_MARKER.match, texts))
+    return [LIST_MARKER.sub("", text, count=1) for text in texts] if is_list else texts
 
 
 def _is_surely_a_sentence(row: Row) -> bool:
@@ -223,7 +196,7 @@ def _has_three_words(cell: str) -> bool:
     return len(cell.split(maxsplit=2)) == 3
 
 
-def _role_of(cell: str) -> Role | None:
+def role_of(cell: str) -> Role | None:
     if cell.rstrip().endswith("#"):  # "Question #" holds numbers
         return None
     if cell.rstrip().endswith("?") and _ASKS_TRUTH.fullmatch(" ".join(plain_words(cell[:100]))):
@@ -233,7 +206,7 @@ def _role_of(cell: str) -> Role | None:
 
 def _roles_of(row: Row) -> list[Role | None]:
     """A form asks for a first name too, and for its sentence or word in any way."""
-    roles = [_role_of(cell) for cell in row.cells]
+    roles = [role_of(cell) for cell in row.cells]
     asks_truth = any(role is Role.ANSWER and "?" in row.cell(at) for at, role in enumerate(roles))
     if name_in(row.cells[0]) not in _TIMESTAMPS and not asks_truth:
         return roles
@@ -252,31 +225,33 @@ def name_in(cell: str) -> str:
     return name if name in _ROLES else re.sub(r"s\b", "", name)
 
 
-def _has_numbered_header(rows: Sequence[Row]) -> bool:
-    """A first row such as "Word 1, Word 2", unless the second goes on in the same way."""
+def _find_header(rows: Sequence[Row]) -> Header | None:
+    """The row that names the columns. Whatever is above it is a title."""
     numbered = [all(map(_NUMBERED_WORD.fullmatch, row.cells)) for row in rows[:2]]
-    return numbered == [True, False] and len(rows[0].cells) > 1
+    if numbered == [True, False] and len(rows[0].cells) > 1:  # "Word 1, Word 2"
+        return Header(rows[0], [Role.WORD] * len(rows[0].cells))
+    found = []
+    for position, row in enumerate(rows[: MAX_TITLE_ROWS + 1]):
+        if _is_surely_a_sentence(row):
+            break
+        header = Header(row, _roles_of(row))
+        if _is_header(header, rows[:position], rows[position + 1 : position + 4]):
+            found.append(header)
+    # A title such as "Questions" can pass for a header, but names fewer columns.
+    return max(found, key=lambda header: sum(map(bool, header.roles)), default=None)
 
 
-def _is_header(header: Header, rows: Sequence[Row]) -> bool:
-    row = rows[header.position]
+def _is_header(header: Header, above: Sequence[Row], below: Sequence[Row]) -> bool:
+    row = header.row
     named = [cell for cell, role in zip(row.cells, header.roles, strict=True) if role]
-    if len(named) > 1 and header.columns(Role.ANSWER):
-        return True
+    # "Answer" or "Blue" alone, or "Word" further down, may be a word to guess.
+    if header.columns(Role.ANSWER):
+        return len(named) > 1 or (len(row.filled()) > 1 and any(map(has_answer_cell, below)))
     if len(named) == len(header.columns(Role.LABEL)):
         return False
-    # "Blue" or "Answer" alone, or "Word" further down, may be a word to guess.
     if len(named) == 1 and name_in(named[0]) in _LIKELY_WORDS:
         return False
-    if len(named) == 1 and header.columns(Role.ANSWER):
-        below = rows[header.position + 1 : header.position + 4]
-        return len(row.filled()) > 1 and any(map(has_answer_cell, below))
-    return _under_titles(rows[: header.position], row)
-
-
-def _under_titles(above: Sequence[Row], header: Row) -> bool:
-    if all(len(row.filled()) < len(header.filled()) for row in above):
+    if all(len(title.filled()) < len(row.filled()) for title in above):
         return True
-    set_apart = header.place.number > above[-1].place.number + 1
-    worded = [len(" ".join(row.cells).split()) > 1 for row in above]
-    return len(above) <= 3 and (set_apart or all(worded))
+    worded = [len(" ".join(title.cells).split()) > 1 for title in above]
+    return len(above) <= 3 and (row.is_apart_from(above[-1]) or all(worded))

@@ -11,17 +11,16 @@ from urllib.parse import unquote_plus
 from slaptarget.decks.answers import parse_answer
 from slaptarget.decks.draft import Draft, Place
 from slaptarget.decks.limits import MAX_ITEMS, MAX_JSON_VALUES
-from slaptarget.decks.wording import quoted
+from slaptarget.decks.text import quoted
 
 _START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[\]{"])')
 _NOT_SPACE = re.compile(r"\S")
-# The API's own keys are stored once, so they do not count. Any other counts twice, with its colon.
+# The keys of a question do not count. Any other counts twice, with its colon.
 _VALUE = re.compile(
     r'(?:"(?:type|difficulty|category|question|correct_answer|incorrect_answers)"\s*:\s*)?'
     r'(?:"(?:[^"\\]++|\\.)*+"?|[\[{:]|[\w.+-]+)',
     re.DOTALL,
 )
-_FIELDS = ("type", "question", "correct_answer", "results", "response_code")
 _BASE64_TYPES = ("Ym9vbGVhbg==", "bXVsdGlwbGU=")  # "boolean" and "multiple"
 _URL_ENCODED = re.compile(r"\S*(%20|[a-z]\+[a-z])\S*")
 
@@ -31,16 +30,12 @@ def looks_like_json(text: str) -> bool:
 
 
 def read_trivia(text: str, draft: Draft) -> None:
-    others = []
     for number, entry in enumerate(_entries(text, draft), start=1):
         place = Place(number, unit="question")
-        if number > MAX_ITEMS:
-            raise draft.too_many_items(place)
         if not isinstance(entry, dict):
             raise draft.error(place, "deck.json_not_object")
         if not _add_if_true_false(entry, place, draft):
-            others.append(place)
-    draft.note_other_questions(others)
+            draft.leave_question(place)
 
 
 def _add_if_true_false(entry: dict[str, object], place: Place, draft: Draft) -> bool:
@@ -91,10 +86,7 @@ def _documents(text: str, draft: Draft) -> Iterator[object]:
     """The API gives 50 questions a reply, so people paste several into one file."""
     if next(islice(_VALUE.finditer(text), MAX_JSON_VALUES, None), None):  # each takes memory
         raise draft.error(None, "deck.too_much_json", limit=MAX_JSON_VALUES)
-    decoder = json.JSONDecoder(
-        strict=False, object_hook=lambda found: {key: found[key] for key in _FIELDS if key in found}
-    )
-    position = 0
+    decoder, position = json.JSONDecoder(strict=False), 0
     while start := _NOT_SPACE.search(text, position):
         try:
             document, position = decoder.raw_decode(text, start.start())

@@ -1,128 +1,152 @@
 """Reads a list or a table of words."""
 
 import re
+from itertools import pairwise
 
-from slaptarget.decks.answers import parse_answer
+from slaptarget.decks.answers import ANSWER_LABEL, parse_answer
 from slaptarget.decks.draft import Draft
-from slaptarget.decks.limits import MAX_ITEMS
+from slaptarget.decks.limits import MAX_ITEMS, MAX_WORD_CHARACTERS
 from slaptarget.decks.table import (
-    SAMPLE_ROWS,
-    Header,
+    LIST_MARKER,
     Role,
     Row,
     Table,
-    find_header,
-    is_comment,
+    filled_columns,
     is_number,
     looks_like_sentence,
     most,
-    names_word_column,
+    name_in,
     note_title,
     note_unused,
-    rows_below,
     without_list_markers,
 )
-from slaptarget.decks.text import tidy
+from slaptarget.decks.text import plain_words, tidy
 
 _TITLE_WORDS = re.compile(r"\b(words|mots|liste?|deck|time.s up)\b", re.IGNORECASE)
-_EXPLAINED_ANSWER = re.compile(r"\s*(true|false|vrai|faux)[\s,.:;!(]+\S", re.IGNORECASE)
-_OPTION = re.compile(r"\s*\(?([a-f])[.)]\s", re.IGNORECASE)
-_QUESTION_AND_OPTIONS = re.compile(r"-ab[c-f]*")  # in a text of one letter a row
+_OPTION = re.compile(r"\s*\(?[a-f][.)]\s", re.IGNORECASE)
 
 
 def read_words(table: Table, draft: Draft) -> None:
-    header = find_header(table.rows)
-    if header:
-        rows = _without_comments(rows_below(header, table.rows, draft), draft)
-        rows = [_fitted(row, header, table.delimiter, draft) for row in rows]
-        columns = header.columns(Role.WORD) or header.columns(Role.TEXT)
+    rows = table.body(draft)
+    if table.header:
+        rows = [_fitted(row, len(table.header.roles), table.delimiter, draft) for row in rows]
     else:
-        rows = _below_title(_without_comments(table.rows, draft), draft)
-        _refuse_quiz(rows[:SAMPLE_ROWS], draft)
-        columns = _guess_columns(rows, draft)
-    found = []
+        rows = _below_title(rows, draft)
+    if not (columns := table.columns(Role.WORD, Role.TEXT)):
+        columns = _guess_columns(rows)
+        if len(columns) > 1:
+            draft.note("deck.all_columns", count=len(columns))
+    words = []  # each as a row of one cell
     for row in rows:
         note_unused(row, columns, draft)
-        found += [(row.place, row.cell(column)) for column in columns if tidy(row.cell(column))]
-        if len(found) > MAX_ITEMS:
+        words += [Row(row.place, [row.cell(at)]) for at in columns if tidy(row.cell(at))]
+        if len(words) > MAX_ITEMS:
             raise draft.too_many_items(row.place)
-    texts = without_list_markers([text for _, text in found])
-    if not header and _mostly_end_in_answers(texts[:SAMPLE_ROWS]):
-        raise draft.error(found[0][0], "deck.answers_not_apart")
-    for (place, _), text in zip(found, texts, strict=True):
-        if not table.delimiter and not place.sheet and re.search(r"[,;\t]", text.strip()):
+    words = _without_headings(words, draft, is_guessed=not table.header)
+    texts = without_list_markers([word.cells[0].strip() for word in words])
+    for (place, _), text in zip(words, texts, strict=True):
+        if "\n" in text and not place.sheet:  # as a spreadsheet saves a cell of two lines
+            if text.count("\n") > 1 or text[-1].isdigit():  # a stray quote, closed by an inch mark
+                raise draft.error(place, "deck.open_quote")
+            draft.note("deck.joined_lines", place)
+        if not table.delimiter and not place.sheet and re.search(r"[,;\t]", text):
             draft.note("deck.one_word", place)
         draft.add_word(place, text)
 
 
-def unanswered_sentence(rows: list[Row]) -> Row | None:
-    """The first sentence, if most rows hold one and no header calls them words."""
-    header = find_header(rows)
-    if header and header.columns(Role.WORD):
+def why_not_words(table: Table) -> str | None:
+    """A message's key, if these are the sentences of a quiz, which must not be dealt as words."""
+    rows = table.sample
+    if table.columns(Role.WORD) or not rows:
         return None
-    sample = rows[header.position + 1 if header else 0 :][:SAMPLE_ROWS]
-    votes = [any(map(looks_like_sentence, row.cells)) for row in sample]
-    if most(votes):
-        return sample[votes.index(True)]
-    return sample[0] if _is_quiz_with_other_answers(sample) else None
-
-
-def _is_quiz_with_other_answers(rows: list[Row]) -> bool:
-    """Long phrases beside a column of two values, such as "right" and "wrong"."""
-    beside = {row.cell(1).strip().casefold() for row in rows}
+    columns = table.columns(Role.TEXT) or _guess_columns(rows)
+    lines = [" ".join(row.cells).strip() for row in rows]
+    if sum(bool(re.match(ANSWER_LABEL, line)) for line in lines) > 1 or _hold_answers(lines):
+        return "deck.answers_not_apart"
+    if most([bool(_OPTION.match(line)) for line in lines]) and "?" in "".join(lines):
+        return "deck.options_without_key"
+    is_prose = [any(looks_like_sentence(row.cell(at)) for at in columns) for row in rows]
+    # Long phrases that all end in one of two words, such as "right" and "wrong".
+    endings = {re.split(r"[\s,;:#|=]", line.casefold())[-1] for line in lines}
     is_long = [len(row.cell(0).split()) > 3 for row in rows]
-    return len(beside) == 2 and "" not in beside and most(is_long)
+    is_marked = len(endings) == 2 and most(is_long) and (len(rows) > 3 or len(rows[0].cells) > 1)
+    return "deck.no_answers" if most(is_prose) or is_marked else None
 
 
-def _mostly_end_in_answers(texts: list[str]) -> bool:
-    """As in "Cats purr true", or with each answer on a line of its own."""
-    endings = (text.split()[-1] for text in texts)
-    answers = sum(end.isalpha() and isinstance(parse_answer(end), bool) for end in endings)
-    return answers > 1 and answers * 2 >= len(texts)
+def _hold_answers(lines: list[str]) -> bool:
+    """Whether most lines say true or false, or half open or end on a mix of shorter answers."""
+    words = [plain_words(line[:100] + line[100:][-500:]) or [""] for line in lines]
+    spelt = [bool({"true", "false", "vrai", "faux"}.intersection(line)) for line in words]
+    for end in (0, -1):
+        answers = [parse_answer(line[end]) for line in words]
+        if {True, False} <= set(answers) and sum(a in (True, False) for a in answers) * 2 >= len(
+            lines
+        ):
+            return True
+    return len(lines) > 1 and most(spelt)
 
 
-def _refuse_quiz(rows: list[Row], draft: Draft) -> None:
-    """Its questions, options and answers would all pass for words."""
-    explained = [row for row in rows if any(map(_EXPLAINED_ANSWER.match, row.cells[1:]))]
-    if len(explained) > 1 and len(explained) * 2 > len(rows):
-        raise draft.error(explained[0].place, "deck.answers_explained")
-    letters = "".join(_option_letter(row) for row in rows)
-    if len(questions := list(_QUESTION_AND_OPTIONS.finditer(letters))) > 1:
-        options = sum(len(question[0]) - 1 for question in questions)
-        if options * 2 > len(rows) and any("?" in cell for row in rows for cell in row.cells):
-            raise draft.error(rows[questions[0].start()].place, "deck.options_without_key")
+def _guess_columns(rows: list[Row]) -> list[int]:
+    """Every column but numbers, a few repeated labels, and the backs of flashcards."""
+    columns = filled_columns(rows)
+    chosen = [at for at, cells in columns.items() if not _are_labels(cells)]
+    backs = [at for at in chosen if _are_definitions(columns[at])]
+    if backs[:1] == chosen[:1]:
+        return chosen or list(columns)
+    return [at for at in chosen if at not in backs]
 
 
-def _option_letter(row: Row) -> str:
-    """A dash for a row that is no option."""
-    option = _OPTION.match(row.cells[0])
-    return option[1].lower() if option else "-"
+def _are_labels(cells: list[str]) -> bool:
+    return all(map(is_number, cells)) or len(set(cells)) * 2 <= len(cells)
 
 
-def _without_comments(rows: list[Row], draft: Draft) -> list[Row]:
-    if comments := [row.place for row in rows if is_comment(row)]:
-        draft.note("deck.left_comment", *comments)
-    return [row for row in rows if not is_comment(row)]
+def _are_definitions(cells: list[str]) -> bool:
+    is_long = [len(cell.split()) > 5 or looks_like_sentence(cell) for cell in cells]
+    return most(is_long) or any(len(tidy(cell)) > MAX_WORD_CHARACTERS for cell in cells)
 
 
 def _below_title(rows: list[Row], draft: Draft) -> list[Row]:
     """With no header a title looks like a word, so it has to give itself away."""
     if len(rows) < 2 or len(rows[0].filled()) > 1:
         return rows
-    first = rows[0].cells[-1].strip()
-    set_apart = rows[1].place.number > rows[0].place.number + 1
+    first, set_apart = rows[0].cells[-1].strip(), rows[1].is_apart_from(rows[0])
     narrower = all(len(row.filled()) > 1 for row in rows[1:4])
-    if first.endswith(":") or ((set_apart or narrower) and _TITLE_WORDS.search(first)):
+    if (set_apart or narrower) and _TITLE_WORDS.search(first):
         note_title(rows[0], draft)
         return rows[1:]
-    if (" " in first and (set_apart or _TITLE_WORDS.search(first))) or names_word_column(rows[1]):
-        draft.note("deck.maybe_title")
+    is_worded = " " in first and (set_apart or _TITLE_WORDS.search(first))
+    if is_worded or name_in(rows[1].cells[0]) in ("word", "mot"):
+        draft.note("deck.maybe_title", rows[0].place)
     return rows
 
 
-def _fitted(row: Row, header: Header, delimiter: str, draft: Draft) -> Row:
+def _without_headings(words: list[Row], draft: Draft, *, is_guessed: bool) -> list[Row]:
+    """A heading ends with a colon, or is one of a few that stand out as the first line does."""
+    texts = [word.cells[0].strip() for word in words]
+    opens = [True, *(word.is_apart_from(above) for above, word in pairwise(words)), True, True]
+    groups = {at for at in range(len(words)) if opens[at] and not opens[at + 1]}
+    headings = {at for at, text in enumerate(texts) if text.endswith(":")}
+    is_each_headed = all(at and opens[at - 1] for at in groups)  # by a line between blank ones
+    ways_to_stand_out = (
+        {at for at, text in enumerate(texts) if text.isupper()},
+        {at for at, text in enumerate(texts) if not text[0].isalnum()},  # "** Sports **"
+        {at for at, text in enumerate(texts) if not LIST_MARKER.match(text)},
+        {at - 1 for at in groups if is_each_headed},
+        {at for at in groups if texts[at][0].isupper() and texts[at + 1].islower()},
+    )
+    for few in ways_to_stand_out if is_guessed else ():
+        if (0 in few or (1 in few and opens[1])) and 1 < len(few) <= len(words) / 3:
+            headings |= few
+    if headings:
+        draft.note("deck.left_headings", *(words[at].place for at in headings))
+    elif is_guessed and len(groups) > 1:
+        draft.note("deck.maybe_title", *(words[at].place for at in groups))
+    return [word for at, word in enumerate(words) if at not in headings]
+
+
+def _fitted(row: Row, width: int, delimiter: str, draft: Draft) -> Row:
     """Mends "Rock, paper, scissors" in a row that is wider than its header."""
-    if len(row.cells) <= len(header.roles) or delimiter in ("", "\t"):
+    if len(row.cells) <= width or delimiter in ("", "\t"):
         return row
     cells = row.cells[:1]
     for cell in row.cells[1:]:
@@ -130,27 +154,8 @@ def _fitted(row: Row, header: Header, delimiter: str, draft: Draft) -> Row:
             cells[-1] += delimiter + cell
         else:
             cells.append(cell)
-    if len(cells) != len(header.roles):
-        facts = {"cells": len(row.cells), "width": len(header.roles), "delimiter": delimiter}
+    if len(cells) != width:
+        facts = {"cells": len(row.cells), "width": width, "delimiter": delimiter}
         raise draft.error(row.place, "deck.word_needs_quotes", **facts)
     draft.note("deck.rejoined_word", row.place)
     return Row(row.place, cells)
-
-
-def _guess_columns(rows: list[Row], draft: Draft) -> list[int]:
-    """Every column but those of numbers or of a few repeated labels."""
-    columns: dict[int, list[str]] = {}
-    for row in rows:
-        for column, cell in enumerate(row.cells):
-            if cell.strip():
-                columns.setdefault(column, []).append(cell.strip())
-    chosen = sorted(
-        [column for column, cells in columns.items() if not _are_labels(cells)] or columns
-    )
-    if len(chosen) > 1:
-        draft.note("deck.all_columns", count=len(chosen))
-    return chosen
-
-
-def _are_labels(cells: list[str]) -> bool:
-    return all(map(is_number, cells)) or len(set(cells)) * 2 <= len(cells)

@@ -7,7 +7,7 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import chain, pairwise
+from itertools import chain, groupby, pairwise
 from typing import Any
 
 import openpyxl
@@ -16,15 +16,20 @@ from openpyxl.utils.escape import unescape
 
 from slaptarget.decks import limits
 from slaptarget.decks.draft import Draft, Place
-from slaptarget.decks.foreign import refuse_foreign_archive
 from slaptarget.decks.table import Row, Table, make_row
-from slaptarget.decks.wording import quoted
+from slaptarget.decks.text import quoted
 from slaptarget.errors import BadInput
 
 # openpyxl builds a row, a shared text or any other part whole, at some 350 bytes a tag.
 _PIECE_END = re.compile(rb"</(?:\w+:)?(?:row|si)>|\Z")
 _MAX_PIECE_MARKS = 200_000  # tags and attributes; a full row of 16,384 cells has 115,000
 _MAX_TAGS = 1_200_000  # 20 MB of a real workbook hold a million at most
+_ARCHIVE_MEMBERS = {
+    "content.xml": "deck.is_open_document",
+    "Index/Document.iwa": "deck.is_apple",
+    "word/document.xml": "deck.is_word",
+    "xl/workbook.bin": "deck.is_binary_workbook",
+}
 
 _Cells = dict[Place, dict[int, Any]]  # openpyxl's cells, by row and then by column
 
@@ -39,15 +44,16 @@ def split_workbook(data: bytes, draft: Draft) -> list[Table]:
         raise
     except Exception as error:  # openpyxl has no error type: damage surfaces as any built-in one
         raise draft.error(None, "deck.is_damaged") from error
-    sheets: dict[str, Table] = {}
-    for row in rows:
-        sheets.setdefault(row.place.sheet, Table([])).rows.append(row)
-    return list(sheets.values())
+    return [Table(list(sheet)) for _, sheet in groupby(rows, key=lambda row: row.place.sheet)]
 
 
 def _check_archive(data: bytes, draft: Draft) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        refuse_foreign_archive(archive.namelist(), draft.name)
+        for member in archive.namelist():
+            if member in _ARCHIVE_MEMBERS:
+                raise draft.error(None, _ARCHIVE_MEMBERS[member])
+        if "[Content_Types].xml" not in archive.namelist():
+            raise draft.error(None, "deck.is_zip")
         # zipfile never unpacks more than a member declares, so the declared sizes are a bound.
         if sum(member.file_size for member in archive.infolist()) > limits.MAX_BYTES:
             raise _too_large(draft)

@@ -3,7 +3,6 @@
 import io
 import zipfile
 
-import msgspec
 import openpyxl
 import pytest
 
@@ -23,7 +22,7 @@ def items_of(content, name="deck.csv"):
     deck = deck_of(content, name)
     if deck.kind == "words":
         return [item.text for item in deck.items]
-    return [msgspec.structs.astuple(item) for item in deck.items]
+    return [(item.text, item.answer) for item in deck.items]
 
 
 def notes_of(content, name="deck.csv"):

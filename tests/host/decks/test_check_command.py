@@ -54,7 +54,6 @@ def test_the_report_and_its_notes_in_french(tmp_path):
         "Paquet trop petit : à 2 joueurs, il faut 42 phrases de plus.",
         "Titre ignoré : « Quiz » (ligne 1).",
         "Un doublon n’est distribué qu’une fois (ligne 4).",
-        "2 phrases à la fin ne seront pas distribuées ; il en manque 2 pour faire une carte.",
     ]
 
 

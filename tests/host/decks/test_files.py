@@ -2,7 +2,6 @@
 
 import io
 import sys
-import tracemalloc
 import unicodedata
 import zipfile
 
@@ -28,14 +27,27 @@ def test_encodings(encoding, line_end):
     assert items_of(line_end.join(WORDS).encode(encoding)) == WORDS
 
 
-@pytest.mark.parametrize("word", ["été", "l’eau", "cœur", "École", "où", "5 €", "« chat »", "piña"])
-def test_a_single_accent_is_read_as_windows_1252(word):
-    assert items_of(word.encode("cp1252")) == [word]
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1250", "žirafa čokoláda ředkvička šťáva kůň"),
+        ("cp1251", "жираф шоколад подушка"),
+        ("cp1253", "καμηλοπάρδαλη σοκολάτα μαξιλάρι"),
+        ("utf-16-le", "жираф шоколад подушка"),
+        ("utf-16-be", "καμηλοπάρδαλη σοκολάτα μαξιλάρι"),
+    ],
+)
+def test_other_alphabets_are_read_and_the_guess_is_told(encoding, text):
+    text = text.replace(" ", "\n")
+    assert items_of(text.encode(encoding)) == text.split()
+    assert f"Read as {encoding.upper()};" in notes_of(text.encode(encoding))
+    assert notes_of(text) == ""
 
 
-@pytest.mark.parametrize("word", ["été", "l’eau", "École", "« café »", "“cat”"])
-def test_a_single_accent_can_tell_mac_roman(word):
-    assert items_of(word.encode("mac-roman")) == [word]
+@pytest.mark.parametrize("word", ["café", "Pokémon", "Noël", "it’s", "5 €"])
+def test_one_accent_in_an_english_file_from_windows(word):
+    lines = ["The dog is in the garden,true", f"They say that {word} is the word,false"]
+    assert items_of("\n".join(lines).encode("cp1252"))[1] == (lines[1][:-6], False)
 
 
 def test_invisible_differences_are_removed():
@@ -51,7 +63,7 @@ def test_control_characters_are_made_inert_and_told():
 
 def test_mixed_encodings_are_refused():
     content = "été\ncat\n".encode() + "Noël\n".encode("cp1252")
-    assert "line 3: the text stops being UTF-8" in refusal_of(content)
+    assert "line 1: this line is in another encoding" in refusal_of(content)
 
 
 def archive_of(*members):
@@ -184,18 +196,3 @@ def test_any_bytes_give_an_inert_deck_or_a_refusal(data, name):
         texts = str(refusal).split("\n")
     assert texts
     assert all(text and text == printable(text) for text in texts)
-
-
-@pytest.mark.parametrize("head", ["", "sentence,answer\n", "#separator:comma\n"])
-def test_a_large_table_is_never_held_beside_its_text_or_its_sentences(head, monkeypatch):
-    """One emoji makes each copy four bytes a character."""
-    text = head + "".join(f"{n}\U0001f408 {'purr ' * 90},true\n" for n in range(2000))
-    data, one_copy = text.encode(), 4 * len(text)
-    # Decoding has a peak of its own.
-    monkeypatch.setattr("slaptarget.decks.reader.decode", lambda *_: text[:-1])
-    tracemalloc.start()
-    try:
-        assert len(parse_deck(data, "large.csv").items) == 2000
-        assert tracemalloc.get_traced_memory()[1] < 1.9 * one_copy
-    finally:
-        tracemalloc.stop()

@@ -106,8 +106,10 @@ def test_a_question_that_starts_like_an_option():
 
 
 def test_a_public_banks_stray_bytes_and_long_riddles_do_not_spoil_it():
-    content = "#Q Café".encode() + b" isn\x92t tea.\n^ True\n#Q " + b"Long. " * 99 + b"\n^ True\n"
-    assert items_of(content) == [("Café isn’t tea.", True)]
+    content = b"#Q Milk isn\x92t tea.\n^ True\n#Q " + b"Long. " * 99 + b"\n^ True\n"
+    content += "#Q A café is a tea.\n^ False\n".encode()
+    assert items_of(content) == [("Milk isn’t tea.", True)]
+    assert "another encoding than the rest (line 5)" in notes_of(content)
     assert "more than 500 characters (line 3)" in notes_of(content)
 
 
@@ -139,8 +141,8 @@ def test_an_ambiguous_or_multiple_choice_file_is_refused(content, cause):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("#html:true\nOwls hoot\tTrue<br>At night\nCows fly\tFalse<br>No wings\n", "line 2: these"),
-        ("Les poules volent;Faux : trop lourdes\nLe sel fond;Vrai (dans l'eau)\n", "go on after"),
+        ("#html:true\nOwls hoot\tTrue<br>At night\nCows fly\tFalse<br>No wings\n", "line 2: this"),
+        ("Les poules volent;Faux : trop lourdes\nLe sel fond;Vrai (dans l'eau)\n", "like a quiz"),
         (
             "1. Who purrs?\na) Cat\nb) Cow\n2. Who moos?\na) Cat\nb) Cow\nc) Owl\n",
             "multiple choice",

@@ -58,6 +58,13 @@ SAME_AS_CLEAN = {
     "copied from a terminal": f"\x1b[1;32m{A}\x1b[0m,false\n{B},true\n{C},each\n",
     "padded with zeros": f"{A}\0\0,false\n{B},true\n{C},each\n",
     "markdown": f"| Phrase | Réponse |\n|---|:-:|\n| {A} | F |\n| {B} | V |\n| {C} | toi |\n",
+    "headings": f"{A},F\n{B},V\nLA FAMILLE :\n{C},toi\n",
+    "an odd delimiter": f"n#sentence#answer\n1#{A}#0\n2#{B}#1\n3#{C}#each\n",
+    "any symbol": f"{A} = faux\n{B}::vrai\n{C} --> toi\n",
+    "a label on the line": f"{A} Réponse : faux\n{B} R: vrai\n{C} / Answer: each\n",
+    "answers below": f"Quiz\n\n1. {A}\nRéponse : Faux\n\n2. {B}\nRéponse : V\n\n3. {C}\n→ toi\n",
+    "digits below": f"{A}\n0\n{B}\n1\n{C}\neach\n",
+    "Q and A": f"Q: {A}\nA: false\nQ: {B}\nA: true\nQ: {C}\nA: each\n",
     "line break in a cell": f'"Un chat\nsait aboyer.",F\n{B},V\n{C},each\n',
 }
 
@@ -95,6 +102,20 @@ def test_a_typed_sentence_keeps_its_punctuation(form, text):
     assert items_of(form.format(text)) == [(text, True)]
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"Phrase;Vrai;Faux\n{A};;X\n{B};x;\n",
+        f"Notre quiz\n\tFaux\tVrai\n{A}\t✓\t\n{B}\t\t✓\n",
+        f"N°,Ce que je dis,V,F\n1,{A},,☑\n2,{B},☑,\n",
+        f"Sentence,True,False\n{A},FALSE,TRUE\n{B},1,0\n",
+        f"Sentence,True,False\n{A},☐,☒\n{B},[x],[ ]\n",
+    ],
+)
+def test_a_tick_under_true_or_false_is_the_answer(content):
+    assert items_of(content) == CLEAN[:2]
+
+
 def test_commas_in_only_some_rows():
     content = "Cats purr,true\nLike cats, dogs purr,false\nRed,white and blue are colours,true\n"
     assert [text for text, _ in items_of(content)] == [
@@ -130,9 +151,23 @@ def test_a_decimal_comma_is_not_an_answer():
         (f"{A}\n{B}\n", 1, "look like sentences, but have no answers"),
         (f"{A},maybe\n{B},perhaps\n", 1, "look like sentences, but have no answers"),
         (f"{A} -F- I think\n{B} -V-\n", 1, "has no answer"),
-        ("answer\ntrue\nfalse\n", 1, "these lines end in answers"),
-        ("Cats purr true\nDogs purr false\n", 1, "these lines end in answers"),
-        ("Cats purr\ntrue\nDogs purr\nfalse\n", 1, "these lines end in answers"),
+        ("answer\ntrue\nfalse\n", 1, "looks like a quiz"),
+        ("Cats purr true\nDogs purr false\n", 1, "looks like a quiz"),
+        ("Cats purr 1\nDogs purr 0\nOwls hoot 1\n", 1, "looks like a quiz"),
+        ("true*Cats purr\nfalse*Dogs purr\n", 1, "looks like a quiz"),
+        ("Cats purr/true/often\nDogs purr/false/never\n", 1, "looks like a quiz"),
+        ("Q: Capital of Peru\nA: Lima\nQ: Largest ocean\nA: Pacific\n", 1, "looks like a quiz"),
+        (
+            "".join(f"A cat has {n} legs={'ok' if n == 4 else 'ko'}\n" for n in range(5)),
+            1,
+            "no answers",
+        ),
+        (f"{A}\nVrai\nFaux\n{B}\nVrai\nFaux\n", 3, "looks like a quiz"),
+        (f"{A}\nA: Vrai\nB: Faux\n{B}\nA: Vrai\nB: Faux\n", 3, "looks like a quiz"),
+        (f"{A}\nFaux\n{B}\n{C}\nVrai\n", 3, "has no answer"),
+        (f"Phrase;Vrai;Faux\n{A};;x\n{B};x;x\n", 3, "tick either"),
+        (f"Phrase;Vrai;Faux\n{A};;x\n{B};;\n", 3, "has no answer"),
+        (f"{A} (faux)\nTu connais Oui-Oui\n{B} (vrai)\n", 2, "has no answer"),
         ("sentence,answer\n,true\n", 2, "the sentence is missing"),
         (f"{A} -V-,false\n{B},true\n{C},each\n", 1, "contradicts"),
         (f"{A},true,false\n{B},false,false\n", 1, "two columns could hold the answers"),
@@ -165,7 +200,7 @@ def test_an_ambiguous_file_is_refused_with_its_line(content, line, cause):
         ("two files joined", "repeat of the header (line 3)"),
         ("numbered blank rows", "only a number (line 5)"),
         ("comment", "a comment (line 2)"),
-        ("clean", "3 sentences at the end; 1 more would fill a card"),
+        ("headings", "a heading (line 3)"),
     ],
 )
 def test_what_is_left_out_is_told(case, note):

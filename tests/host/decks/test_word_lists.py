@@ -24,6 +24,18 @@ SAME_AS_CLEAN = {
     "two numbered columns": "Mot 1;Mot 2\néléphant;table\npomme de terre;Père Noël\n",
     "names and labels": "Nom,Catégorie\n" + "".join(f"{w},t{n}\n" for n, w in enumerate(CLEAN)),
     "two columns": "éléphant\ttable\npomme de terre\tPère Noël\n",
+    "headings with colons": f"BÊTES :\n{CLEAN[0]}\nChoses :\n" + "\n".join(CLEAN[1:]),
+    "headings in a column": "Noms :,éléphant,table\nAutres :,pomme de terre,Père Noël\n",
+    "headings in capitals": "UN MOT\néléphant\ntable\nPLUSIEURS\npomme de terre\nPère Noël\n",
+    "headings in a row": "COURTS;LONGS\néléphant;table\npomme de terre;Père Noël\n",
+    "adorned headings": "== un ==\néléphant\ntable\n== deux ==\npomme de terre\nPère Noël\n",
+    "headings of bullets": "un\n- éléphant\n- table\ndeux\n- pomme de terre\n- Père Noël\n",
+    "headings set apart": "un\n\néléphant\ntable\n\ndeux\n\npomme de terre\nPère Noël\n",
+    "headings of groups": "Un\néléphant\ntable\n\nDeux\npomme de terre\nPère Noël\n",
+    "groups": "éléphant\ntable\n\npomme de terre\nPère Noël\n",
+    "one long back": "#separator:tab\n"
+    + "".join(f"{word}\t{'long ' * 30 if word == 'table' else word[::-1]}\n" for word in CLEAN),
+    "definitions": "".join(f"{word}\tThat is thing {n} here.\n" for n, word in enumerate(CLEAN)),
     "one line": ", ".join(CLEAN),
 }
 
@@ -85,7 +97,30 @@ def test_guesses_are_told():
     assert "if it is a title" in notes_of(f"Vacances\nMot\n{BODY}")
     assert items_of(f"Vacances\n\nword\n{BODY}") == CLEAN
     assert "despite a comma, semicolon or tab (line 5)" in notes_of(f"{BODY}cat,dog\n")
+    assert "a heading (lines 1, 4)" in notes_of(SAME_AS_CLEAN["headings in capitals"])
+    assert "end it with a colon (lines 1, 4)" in notes_of(SAME_AS_CLEAN["groups"])
     assert deck_of(BODY).notes == ()
+
+
+@pytest.mark.parametrize(
+    "words", [["cat", "NASA", "dog", "owl", "TV", "bat"], ["E.T.", "U.F.O.", "cat"]]
+)
+def test_capitals_that_head_nothing_are_words(words):
+    assert items_of("\n".join(words)) == words
+
+
+@pytest.mark.parametrize(
+    "content",
+    ['cat\n"Grease\nowl\nbat"\ndog', 'cat\n"Grease\nruler 12"\n', 'a,b\n"c,d\ne,f\ng,h"\ni,j\nk,l'],
+)
+def test_a_stray_quote_never_joins_lines(content):
+    assert 'line 2: a quote (") is not closed' in refusal_of(content)
+
+
+def test_a_cell_of_two_lines_is_one_word_and_is_told():
+    content = 'cat\n"ice\ncream"\n'
+    assert items_of(content) == ["cat", "ice cream"]
+    assert "read as one word (line 2)" in notes_of(content)
 
 
 def test_a_long_word_is_refused():
