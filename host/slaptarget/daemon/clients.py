@@ -1,10 +1,11 @@
-"""The connected screens: what each is shown, which one speaks, and which one holds the secret."""
+"""The connected screens: what each is shown, and which one speaks."""
 
 import secrets
 from itertools import count
 
 import msgspec
 
+from slaptarget.daemon.secret_holder import SecretHolder
 from slaptarget.views.lobby import Message
 from slaptarget.views.public import PublicView
 from slaptarget.views.secret import Secret
@@ -16,6 +17,7 @@ class _You(msgspec.Struct):
     is_voice: bool
     join_url: str | None
     secret: Secret | None
+    player: str | None  # whose own phone it is
     error: Message | None
     error_id: int
 
@@ -26,13 +28,15 @@ class Clients:
         self._clients: list[Client] = []
         self._voices: list[Client] = []
         self._open_sheets: set[Client] = set()
-        self._ready: tuple[Client, str] | None = None
+        self.holder = SecretHolder()
         self._errors: dict[Client, tuple[Message, int]] = {}
         self._error_ids = count(1)
 
     @property
-    def controllers(self) -> int:
-        return sum(client.trusted and client.role == "controller" for client in self._clients)
+    def controllers(self) -> list[Client]:
+        return [
+            client for client in self._clients if client.trusted and client.role == "controller"
+        ]
 
     @property
     def someone_can_decide(self) -> bool:
@@ -50,7 +54,6 @@ class Clients:
         self._errors.pop(client, None)
         self.offer_voice(client, can_speak=False)
         self.note_sheet(client, is_open=False)
-        self.ready(client, None)
 
     def note_sheet(self, client: Client, is_open: bool) -> None:
         (self._open_sheets.add if is_open else self._open_sheets.discard)(client)
@@ -61,25 +64,12 @@ class Clients:
         elif not can_speak and client in self._voices:
             self._voices.remove(client)
 
-    def ready(self, client: Client, key: str | None) -> None:
-        """One controller at a time holds the secret: the last to ask."""
-        if key is not None and client.role == "controller":
-            self._ready = (client, key)
-        elif self._ready and self._ready[0] is client:
-            self._ready = None
-
-    def holds_secret(self, key: str) -> bool:
-        return self._ready is not None and self._ready[1] == key
-
     def tell_error(self, client: Client, error: Message) -> None:
         if client in self._clients:  # a command can fail after its sender has gone
             self._errors[client] = (error, next(self._error_ids))
 
     def show(self, view: PublicView, secret: Secret | None, join_url: str | None) -> None:
         public = msgspec.json.encode(view)
-        key = view.secret.key if view.secret else None
-        if self._ready and self._ready[1] != key:
-            self._ready = None  # or an undo would show an old secret to the phone's new holder
         for client in self._clients:
             if client.role == "feed":
                 client.post(public)
@@ -88,7 +78,8 @@ class Clients:
                 client.trusted,
                 client is self.voice,
                 join_url if client.trusted else None,
-                secret if self._ready == (client, key) else None,
+                secret if client is self.holder.client else None,
+                client.player,
                 *self._errors.get(client, (None, 0)),
             )
             client.post(b'{"view":%b,"you":%b}' % (public, msgspec.json.encode(you)))

@@ -35,7 +35,7 @@ from slaptarget.table.states import Aside
 from slaptarget.table.virtual_table import VirtualTable
 from slaptarget.views.lobby import Message
 from slaptarget.views.public import PublicView, Surroundings, session_view
-from slaptarget.views.secret import current_secret
+from slaptarget.views.secret import Secret, current_secret
 from slaptarget.web.client import Client
 from slaptarget.web.server import Address, WebServer
 
@@ -131,8 +131,10 @@ class Daemon:
         match command:
             case commands.Stepped():
                 self.session.obey(command, time.monotonic_ns(), partial(self._reject, client))
-            case commands.Ready(key):
-                self._clients.ready(client, key)
+            case commands.Ready():
+                self._clients.holder.ask(client, command)
+            case commands.Shown(step):
+                self._clients.holder.note_shown(client, step)
             case commands.Deciding(is_open):
                 self._clients.note_sheet(client, is_open)
             case commands.OfferVoice(can_speak):
@@ -239,12 +241,10 @@ class Daemon:
 
     def _publish(self) -> None:
         session = self.session
+        secret = self._follow_secret()
         session.changed = False
         self._voice.browser_speaks = self._clients.voice is not None
         self._announcer.speak(session.scene, (self._past.playback or session.lobby).language)
-        offer, secret = current_secret(session) or (None, None)
-        is_on_a_phone = offer is not None and self._clients.holds_secret(offer.key)
-        session.note_screens(self._clients.someone_can_decide, is_on_a_phone)
         self._virtual_table.follow(session.referee)
         view = self._view()
         self._clients.show(view, secret, self.server.join_url)
@@ -252,14 +252,24 @@ class Daemon:
         self._lights.wanted = view.lights
         self._lights.tick(time.monotonic_ns())
 
+    def _follow_secret(self) -> Secret | None:
+        session, clients, holder = self.session, self._clients, self._clients.holder
+        offer, _ = current_secret(session) or (None, None)
+        holder.follow(offer, clients.controllers)
+        held, shown = holder.client is not None, holder.has_shown(session.step)
+        session.note_screens(clients.someone_can_decide, held, shown, time.monotonic_ns())
+        _, secret = current_secret(session) or (None, None)  # the clock may have been let go
+        return secret
+
     def _view(self) -> PublicView:
-        view, referee = session_view(self.session), self.session.referee
+        view = session_view(self.session, secret_is_held=self._clients.holder.client is not None)
+        referee = self.session.referee
         lost_decks = self._decks.lost.values() if view.lobby else ()
         return Surroundings(
             run=self._clients.run,
             captions=self._voice.captions,
             speaker=self._voice.speaker,
-            controllers=self._clients.controllers,
+            controllers=len(self._clients.controllers),
             lan=self.server.lan,
             photo_finish=photo_address(self._photo, referee) if referee else None,
             warnings=tuple(self._message("deck_lost", text) for text in lost_decks),

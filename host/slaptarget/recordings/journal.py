@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from io import FileIO
 from pathlib import Path
@@ -11,6 +12,8 @@ from slaptarget.games import events
 from slaptarget.games.match import Match
 from slaptarget.recordings.lines import as_written_here, encode_line
 from slaptarget.whole_file import file_problem, write_whole
+
+_DISK = ThreadPoolExecutor(1, "journal")  # a memory card can take a second over one line
 
 
 class SavedGame(NamedTuple):
@@ -30,21 +33,30 @@ class Journal:
         self._file: FileIO | None = None
         self._unwritten = bytearray()
         self._needs_sync = self._needs_restoring = False
+        self._syncing: Future[None] | None = None
 
     def append(self, lines: Iterable[events.Start | events.Event]) -> None:
+        """The lines outlive a killed process at once, and a power cut a moment later."""
+        is_play = False
         for line in lines:
             self._unwritten += encode_line(line)
-            # Once the system has the bytes, they outlive a killed process. A start and a verdict
-            # are worth the wait for the disk too, and outlive a power cut.
+            # These must be on the disk before they are announced, so they are worth the wait.
             self._needs_sync |= isinstance(line, events.Start | events.Verdict)
+            is_play |= not isinstance(line, events.Hit | events.Wait)
+        is_synced_now = self._needs_sync
         self._write()
+        if is_play and not is_synced_now:
+            self._sync_in_the_background()
 
     def retry(self) -> None:
         """Call now and then. Writes what waits, or the whole game if its file has been deleted."""
         with suppress(OSError):
             if self._file and not (os.fstat(self._file.fileno()).st_nlink and self.path.exists()):
                 self._needs_restoring = True
-        if self.problem or self._needs_restoring:
+        if self._syncing and self._syncing.done():
+            self._needs_sync |= self._syncing.exception() is not None
+            self._syncing = None
+        if self.problem or self._needs_restoring or self._needs_sync:
             self._write()
         if self.closed and not self.problem:
             self._let_go()
@@ -68,6 +80,18 @@ class Journal:
             self.problem, self._needs_sync = None, False
         except OSError as error:
             self.problem = file_problem(self.path, error)
+
+    def _sync_in_the_background(self) -> None:
+        def sync(descriptor: int) -> None:
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
+
+        is_queued = self._syncing and not (self._syncing.running() or self._syncing.done())
+        if self._file and not is_queued:
+            with suppress(OSError):  # a copy of the descriptor, since the file may be closed first
+                self._syncing = _DISK.submit(sync, os.dup(self._file.fileno()))
 
     def _let_go(self) -> None:
         file, self._file = self._file, None

@@ -124,6 +124,16 @@ class Ready(_Command, frozen=True, tag="ready"):
     """Asks for the secret that the view names. Null hides it again."""
 
     key: str | None
+    # The sender's own name for itself, the same when it reconnects. It will then send `Shown`.
+    phone: str | None = None
+    again: bool = False  # nobody has tapped: this phone had it before its link was lost
+    take_over: bool = False  # someone has confirmed taking it from another phone
+
+
+class Shown(_Command, frozen=True, tag="shown"):
+    """The secret of this step's view is on the sender's screen."""
+
+    step: str
 
 
 class Deciding(_Command, frozen=True, tag="deciding"):
@@ -166,7 +176,8 @@ LobbyCommand = (
 StepCommand = StartGame | ResumeGame | ToLobby | RemoveWords | SkipRemoval | DrawLots | Decide
 Command = (
     LobbyCommand | StepCommand
-    | Ready | Deciding | OfferVoice | Spoken | SetLan | UseVirtualTarget | MoveHands | Calibrate
+    | Ready | Shown
+    | Deciding | OfferVoice | Spoken | SetLan | UseVirtualTarget | MoveHands | Calibrate
 )  # fmt: skip
 
 GAMES_OPTIONS = [field for game in GAMES.values() for field in msgspec.structs.fields(game.options)]

@@ -25,11 +25,11 @@ from slaptarget.table.dealing import Dealer, check_seats
 from slaptarget.table.lobby import Lobby
 from slaptarget.table.referee import Dropped, Referee
 from slaptarget.table.states import MOVES, Aside, InLobby, Move, Playing, Removing, State
+from slaptarget.table.taps import Taps
 from slaptarget.table.target_status import TargetStatus
 from slaptarget.whole_file import file_problem
 
 _PODIUM_US = 6_000_000  # before a slap means "rematch" rather than "hooray"
-_DOUBLE_TAP_NS = 350_000_000
 
 Announce = Callable[[Sequence[Announcement], Sequence[str]], None]  # with the players' names
 
@@ -73,7 +73,7 @@ class Session:
         self.changed = True
         self._announce = announce
         self._second = 0
-        self._last_decision: tuple[object, int] = (None, 0)
+        self._taps = Taps()
 
     @property
     def referee(self) -> Referee | None:
@@ -106,11 +106,14 @@ class Session:
             key = "daemon.only_in_the_lobby" if is_for_the_lobby else "table.not_now"
             raise Rejected("stale", Phrase(key))
 
-    def note_screens(self, has_controller: bool, secret_is_on_a_phone: bool) -> None:
-        """Call before each view is made."""
+    def note_screens(self, has_controller: bool, held: bool, shown: bool, host_ns: int) -> None:
+        """Call before each view is made, with whether a phone holds the secret and has shown it."""
         if isinstance(state := self.state, Playing):
-            state.referee.has_controller = has_controller
-            state.referee.secret_watch.note(secret_is_on_a_phone or state.needs_no_phone)
+            referee = state.referee
+            referee.has_controller = has_controller
+            referee.secret_watch.note(held or state.needs_no_phone, shown or state.needs_no_phone)
+            if event := referee.secret_watch.pause_or_resume():
+                referee.submit(event, None, host_ns)
 
     def on_link(self, news: LinkNews, host_ns: int) -> None:
         slapped = self.target.is_new_slap(news)
@@ -236,24 +239,11 @@ class Session:
         on_dropped: Dropped | None,
     ) -> None:
         referee = playing.referee
-        after = command.after if isinstance(command, commands.Decide) else None
-        scene, _, seen = command.step.partition(".")
-        step = int(seen) + (after or 0) if seen.isdecimal() else -1
-        if scene != self.scene or step < referee.step or (not after and step != referee.step):
-            raise Rejected("stale", Phrase("table.moved_on"))
-        if isinstance(command, commands.Decide):
-            event = command.as_event(len(referee.match.setup.players))
-        elif lots := referee.policy.draw_lots():
-            event = lots
-        else:
-            raise Rejected("stale", Phrase("table.not_now"))
+        if (meant := self._taps.meaning(command, referee, self.scene, host_ns)) is None:
+            return
+        event, step = meant
         if isinstance(event, events.Resume) and self._lacks_target(referee.match):
             raise Rejected("no_target", Phrase("table.no_target"))
-        # The second tap of a double tap can come from a screen that is already up to date.
-        last_event, last_ns = self._last_decision
-        if after is None and event == last_event and host_ns - last_ns <= _DOUBLE_TAP_NS:
-            return
-        self._last_decision = (event, host_ns)
         if isinstance(event, events.Undo):
             if playing.came_from and playing.is_empty:
                 self._go_back(playing.came_from)

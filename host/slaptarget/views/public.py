@@ -57,7 +57,7 @@ class PublicView(Surroundings):
     removal: RemovalView | None = None
     game: Struct | None = None
     calibration: Struct | None = None
-    paused: Literal["table", "target_lost"] | None = None
+    paused: Literal["table", "target_lost", "phone"] | None = None
     can_undo: bool = False
     hands_off: bool = False  # the next reading waits until every pad is clear
     rematch_armed: bool = False
@@ -74,12 +74,14 @@ def match_view(
 ) -> PublicView:
     view = PublicView("game", step, language, target, can_undo=match.can_undo)
     view.game = match.game.view(match.state, t_us, match.last_said)
-    if match.pause:
-        view.paused = "target_lost" if match.pause.target_lost else "table"
+    if pause := match.pause:
+        view.paused = (
+            "target_lost" if pause.target_lost else "phone" if pause.for_phone else "table"
+        )
     return view
 
 
-def session_view(session: Session) -> PublicView:
+def session_view(session: Session, secret_is_held: bool = False) -> PublicView:
     language, seats = session.lobby.language, session.target.seats
     common = (session.step, language, target_view(session.target, language))
     match state := session.state:
@@ -103,7 +105,7 @@ def session_view(session: Session) -> PublicView:
             view.rematch_armed = session.rematch_armed and session.target.hello is not None
             view.lights = tuple(referee.match.game.lights(view.game, seats, view.hands_up))
     view.first_game = session.games_begun <= 1
-    if secret := current_secret(session):
+    if secret := current_secret(session, secret_is_held):
         view.secret = secret[0]
     troubles = [
         *(("last_game", text) for text in session.warnings),

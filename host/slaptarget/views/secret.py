@@ -1,9 +1,13 @@
 """What one player alone may see, and only after saying that they are ready."""
 
+import os
+from zlib import crc32
+
 from msgspec import Struct
 
 from slaptarget.games.interface import Secret as Secret
 from slaptarget.table.session import Session
+from slaptarget.table.states import Playing, Removing
 
 
 class SecretOffer(Struct):
@@ -12,15 +16,17 @@ class SecretOffer(Struct):
     key: str
     holder: str
     opened: bool = False  # a phone has shown it, so play may begin
+    held: bool = False  # a phone has it now, and keeps it
 
 
-def current_secret(session: Session) -> tuple[SecretOffer, Secret] | None:
-    if removal := session.removal:
-        offer = SecretOffer(f"{session.scene}.{removal.seat}", removal.setup.players[removal.seat])
-        return offer, Secret(words=removal.hand)
-    referee = session.referee
-    if referee is None or (held := referee.match.secret) is None:
-        return None
-    holder = referee.match.setup.players[referee.match.state.turn]
-    is_opened = not referee.secret_watch.is_unopened
-    return SecretOffer(f"{session.scene}.{held[0]}", holder, is_opened), held[1]
+def current_secret(session: Session, held: bool = False) -> tuple[SecretOffer, Secret] | None:
+    match session.state:
+        case Removing(removal):
+            key, holder = f"{session.scene}.{removal.seat}", removal.setup.players[removal.seat]
+            return SecretOffer(key, holder, held=held), Secret(words=removal.hand)
+        case Playing(referee, journal) if secret := referee.match.secret:
+            # By the game's file, so that a phone finds its card again after a restart.
+            key = f"{crc32(os.fsencode(journal.path.name)):x}.{secret[0]}"
+            holder = referee.match.setup.players[referee.match.state.turn]
+            return SecretOffer(key, holder, not referee.secret_watch.is_unopened, held), secret[1]
+    return None

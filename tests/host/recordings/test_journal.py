@@ -1,11 +1,17 @@
 import codecs
+import errno
 import json
+import os
+import queue
+import threading
+import time
 import tracemalloc
 
 import pytest
 
 from slaptarget.errors import BadInput
 from slaptarget.games.events import End
+from slaptarget.games.times_up.events import Found
 from slaptarget.recordings import lines
 from slaptarget.recordings.journal import Journal, prepare_to_append
 from slaptarget.recordings.lines import Recording, open_recording
@@ -52,6 +58,40 @@ def test_a_full_disk_allows_dropping_a_torn_line_and_spoils_no_other_encoding(tm
         with pytest.raises(OSError, match=r"wide\.jsonl"):
             prepare_to_append(wide, torn=False)
     assert torn.read_text("utf-8") == wide.read_text("utf-16") == f"{START}\n"
+
+
+def test_each_card_goes_to_the_disk_and_a_slow_disk_holds_nothing_up(tmp_path, monkeypatch):
+    disk_answers, synced_sizes = threading.Event(), queue.SimpleQueue()
+
+    def slow_sync(descriptor):
+        size = os.fstat(descriptor).st_size
+        assert disk_answers.wait(60)
+        synced_sizes.put(size)
+
+    monkeypatch.setattr(os, "fsync", slow_sync)
+    journal = Journal(tmp_path / "game.jsonl")
+    for t_us in range(20):
+        journal.append([Found(t_us)])
+    journal.close()
+    assert synced_sizes.empty()
+    disk_answers.set()
+    while synced_sizes.get(timeout=60) < journal.path.stat().st_size:
+        pass
+
+
+def test_a_card_that_the_disk_refuses_later_is_warned_of(tmp_path, monkeypatch):
+    def refuse(descriptor):
+        raise OSError(errno.ENOSPC, "full")
+
+    monkeypatch.setattr(os, "fsync", refuse)
+    journal, deadline_s = Journal(tmp_path / "game.jsonl"), time.monotonic() + 60
+    journal.append([Found(0)])
+    while not journal.problem and time.monotonic() < deadline_s:
+        journal.retry()
+    assert "No space left" in journal.problem
+    monkeypatch.undo()
+    journal.close()
+    assert journal.problem is None
 
 
 def test_a_recording_can_be_read_twice_and_warns_once():

@@ -194,12 +194,12 @@ def test_undoing_for_ever_brings_no_sentence_back_and_ends_in_the_open():
 @pytest.mark.parametrize("gesture", [lambda t: t.hold(3, 4), lambda t: t.hold(0, for_us=SECOND)])
 def test_pads_cannot_play_a_sentence_that_nobody_has_opened(gesture):
     table = Table(declic(3, cards=cards(True)))
-    table.referee.secret_watch.note(is_on_a_phone=False)
+    table.referee.secret_watch.note(is_held=False, is_shown=False)
     gesture(table)
     table.wait(20 * SECOND)
     assert (table.kinds, table.said) == ([], [said.Notice("open_the_secret")])
     for is_on_a_phone in (True, False):  # read in silence, and put away
-        table.referee.secret_watch.note(is_on_a_phone)
+        table.referee.secret_watch.note(is_on_a_phone, is_on_a_phone)
     gesture(table)
     assert table.kinds
 
@@ -207,10 +207,10 @@ def test_pads_cannot_play_a_sentence_that_nobody_has_opened(gesture):
 def test_the_sand_waits_until_the_speaker_holds_the_phone():
     table = Table(times_up(words=words(30)))
     for is_on_a_phone in (True, False):
-        table.referee.secret_watch.note(is_on_a_phone)
+        table.referee.secret_watch.note(is_on_a_phone, is_on_a_phone)
     table.hold(0, 1, for_us=SECOND)
     assert table.kinds == []
-    table.referee.secret_watch.note(is_on_a_phone=True)
+    table.referee.secret_watch.note(is_held=True, is_shown=True)
     table.hold(0, 1, for_us=SECOND)
     assert table.kinds == ["Go"]
 
@@ -262,7 +262,7 @@ def test_a_target_whose_clock_is_slow_does_not_keep_a_phone_waiting_for_ever():
 
 def test_the_host_reads_without_a_phone():
     table = Table(declic(3, cards=cards(True), read_for=(0,)))
-    table.referee.secret_watch.note(is_on_a_phone=False)
+    table.referee.secret_watch.note(is_held=False, is_shown=False)
     table.wait(5 * SECOND)
     assert table.kinds == ["Read"]
     assert said.Phrasebook("en", "ABC").phrase(table.match.opening[0]) == "I will read for A."

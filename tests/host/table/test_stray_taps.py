@@ -1,5 +1,7 @@
 """A stray tap destroys nothing, and a wanted one is never dropped in silence."""
 
+from contextlib import suppress
+
 import pytest
 
 from slaptarget.decks import parse_deck
@@ -34,6 +36,42 @@ def test_taps_sent_ahead_of_the_view_all_count(tmp_path, gap_us):
         tap(evening, step, after, dropped, type="correct_count", change=1)
     evening.wait(SECOND)
     assert (evening.view.game.last_turn.found, dropped) == (10, [])
+
+
+def show_on_a_phone(evening, shown=True):
+    evening.session.note_screens(True, held=True, shown=shown, host_ns=evening.host_ns)
+
+
+def test_a_second_tap_during_a_stall_scores_no_digital_word(tmp_path):
+    evening, dropped = times_up(tmp_path, digital=True, removal=0), []
+    evening.decide("go")
+    show_on_a_phone(evening)
+    step = evening.session.step
+    tap(evening, step, 0, dropped, type="found")
+    assert refusal(tap, evening, step, 1, dropped, type="found") == "stale"
+    evening.wait(SECOND)
+    assert evening.view.game.found == 1
+
+
+def test_a_slap_scores_no_word_that_a_stalled_phone_has_yet_to_show(tmp_path):
+    evening, found = times_up(tmp_path, digital=True, removal=0), []
+    evening.decide("go")
+    for shown in (True, False, True):
+        show_on_a_phone(evening, shown)
+        evening.hold(1)
+        evening.wait(SECOND)
+        found.append(evening.view.game.found)
+    assert found == [1, 1, 2]
+
+
+@pytest.mark.parametrize(("gap_us", "found"), [(500 * MS, 1), (750 * MS, 2)])
+def test_a_slap_and_a_tap_for_the_same_card_count_once(tmp_path, gap_us, found):
+    evening = times_up(tmp_path)
+    evening.decide("go")
+    evening.hold(1, for_us=gap_us)
+    with suppress(commands.Rejected):
+        evening.decide("found")
+    assert evening.view.game.found == found
 
 
 def test_a_tap_that_comes_to_nothing_is_reported(tmp_path):
@@ -141,7 +179,7 @@ def test_opponents_left_in_the_lobby_start_no_game_that_they_cannot_play(
 def test_a_recordings_game_is_played_by_pads_with_no_phone(tmp_path):
     evening = Evening(tmp_path)
     evening.session.start_as_in(declic(3, cards=cards(True)))
-    evening.session.note_screens(has_controller=False, secret_is_on_a_phone=False)
+    evening.session.note_screens(has_controller=False, held=False, shown=False, host_ns=0)
     assert evening.view.secret.opened
 
 

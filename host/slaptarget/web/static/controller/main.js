@@ -29,7 +29,7 @@ function content(game) {
       podiumDecisions(),
     ];
   }
-  if (paused) {
+  if (paused && paused !== "phone") {
     const title = t(paused === "table" ? "paused" : "unplugged");
     return [notice("pause", title, nextStep()), correction?.(game), pauseDecisions()];
   }

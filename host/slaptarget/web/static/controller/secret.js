@@ -1,46 +1,70 @@
-// The phone changes hands before a secret shows: its holder must say that they are ready.
+// The secret on a phone. Its holder says that they are ready, and it then stays on that phone.
 
 import { h } from "../core/dom.js";
 import { phrase, t } from "../core/language.js";
 import { tabMemory } from "../core/memory.js";
-import { page, send } from "../core/page.js";
+import { page, send, sendAtStep } from "../core/page.js";
 import { notice } from "../parts/poster.js";
+import { closeSheet, openSheet, question, thenClose } from "../parts/sheet.js";
 import { button, nameTag } from "../parts/widgets.js";
 
-let readyKey = tabMemory.get("ready");
-let hadSecret = false;
+/** By which the daemon knows this tab again after a reload or a lost link. */
+const phone = tabMemory.get("phone") ?? crypto.getRandomValues(new Uint32Array(2)).join("-");
+tabMemory.set("phone", phone);
 
-function remember(key) {
-  readyKey = key;
-  tabMemory.set("ready", key);
-}
+let heldKey = tabMemory.get("ready");
+let shownStep = null;
 
-function sayReady(key) {
-  if (send("ready", { key })) remember(key);
-}
+const sayReady = (key, fields) => send("ready", { key, phone, ...fields });
 
 /** Call with each view. After a reload or a sleep, the same holder gets the same secret back. */
 export function followSecret(isFirst) {
-  const wentElsewhere = hadSecret && !page.you.secret && !isFirst;
-  hadSecret = Boolean(page.you.secret);
-  if (readyKey === null) return;
-  if (readyKey !== page.view.secret?.key || wentElsewhere) remember(null);
-  else if (isFirst) sayReady(readyKey);
+  const { secret: offer, step } = page.view;
+  const isHere = Boolean(page.you.secret);
+  // A card counts only once the daemon knows that it has reached this screen.
+  if (isHere && (isFirst || step !== shownStep)) sendAtStep("shown");
+  const hasLeft = shownStep !== null && !isHere && !isFirst;
+  shownStep = isHere ? step : null;
+  if (isHere) heldKey = offer.key;
+  else if (hasLeft || heldKey !== offer?.key) heldKey = null;
+  else if (isFirst) sayReady(heldKey, { again: true });
+  tabMemory.set("ready", heldKey);
 }
 
-export function handOver(number) {
-  const { holder } = page.view.secret;
-  const title = phrase("pass_phone", { name: nameTag(holder, number) });
-  return notice("phone", title, t("no_peeking"));
+/** For a phone without the secret. `doing` is the phrase for what its holder is busy with. */
+export function handOver(number, doing = "has_the_card") {
+  const { holder, held } = page.view.secret;
+  const name = nameTag(holder, number);
+  return held
+    ? notice("speech", phrase(doing, { name }), t("on_another_phone"))
+    : notice("phone", phrase("pass_phone", { name }), t("no_peeking"));
 }
 
 export function readyButton() {
-  const { key } = page.view.secret;
+  const { key, held } = page.view.secret;
+  if (held) {
+    const ask = () => openSheet(() => takeOverSheet(key));
+    return button(t("take_over"), ask, { class: "quiet" });
+  }
   const options = { class: "big primary", icon: "eye", shortcut: "r v" };
   return button(t("ready"), () => sayReady(key), options);
 }
 
-export const hideButton = () => button(t("hide"), () => sayReady(null), { shortcut: "r v" });
+function takeOverSheet(key) {
+  const { secret } = page.view;
+  if (secret?.key !== key) return null;
+  return question(
+    t("take_over_question", { name: secret.holder }),
+    h("p", t("take_over_explained")),
+    [t("leave_it_there"), closeSheet],
+    [t("take_over"), thenClose(() => sayReady(key, { take_over: true }))],
+  );
+}
+
+/** A player's own phone is not passed round, so it has nothing to hide. */
+export const hideButton = () =>
+  page.you.player !== page.view.secret.holder &&
+  button(t("hide"), () => sayReady(null), { shortcut: "r v" });
 
 export const secretCard = (text, style, ...notes) =>
   h(

@@ -10,10 +10,11 @@ const CONFETTI = 28;
 const HEIGHTS = ["58%", "42%", "30%"];
 
 export function podium(game) {
+  const isWon = game.winners.length > 0;
   return h(
     "section.stage.split.podium",
-    confetti(),
-    h("div.winners", h("div.verdict.fit", h("h2.pops", winnersText(game))), steps(game)),
+    isWon && confetti(),
+    h("div.winners", h("div.verdict.fit", h("h2.pops", winnersText(game))), isWon && steps(game)),
     h("div.board.fit", h("div", gameModule().finalScores(game))),
   );
 }

@@ -36,10 +36,9 @@ function content() {
   const { games, players } = listing;
   if (games.length === 0) return h("p.note", t("history.none"));
   return [
-    players.length > 0 && recordsTable(players.slice(0, shown / 2)),
+    players.length > 0 && recordsTable(players),
     h("ol.stack", games.slice(0, shown).map(gameRow)),
-    Math.max(games.length, 2 * players.length) > shown &&
-      button(t("history.more"), showMore, { class: "quiet" }),
+    games.length > shown && button(t("history.more"), showMore, { class: "quiet" }),
   ];
 }
 

@@ -21,7 +21,9 @@ export function fewNames(names, most = 3) {
 }
 
 export const winnersText = (game) =>
-  t("wins_game", { count: game.winners.length, names: namesOf(game, game.winners) });
+  game.winners.length === 0
+    ? t("no_winner")
+    : t("wins_game", { count: game.winners.length, names: namesOf(game, game.winners) });
 
 /** Players or teams, best first. Winning a tiebreak puts a player above equal points. */
 export function standings(game) {

@@ -19,6 +19,7 @@ export function needsPhone() {
 export function nextStep() {
   const { game, paused, rematch_armed: armed, replay } = page.view;
   if (replay) return null;
+  if (paused === "phone") return t("next_clock_waits", { name: page.view.secret?.holder });
   if (paused) return t(paused === "table" ? "next_resume" : `next_plug_in_${game.name}`);
   if (game.phase === "finished") return armed ? t("next_rematch") : null;
   return gameModule().step(game);
@@ -44,6 +45,7 @@ function moreSheet() {
     t("more"),
     gameModule().more?.(game),
     button(t("phone"), openJoinSheet, { icon: "phone" }),
+    game.phase !== "finished" && button(t("leave_game"), () => sendAtStep("lobby")),
     button(t("end"), () => openSheet(endSheet), {
       icon: "crown",
       shortcut: "e",
@@ -74,7 +76,8 @@ function useVirtualTarget() {
 }
 
 export function pauseDecisions() {
-  const { target } = page.view;
+  const { paused, target } = page.view;
+  if (paused === "phone") return null;
   const options = { class: "big primary", icon: "play", shortcut: "p" };
   const resume = button(t("resume"), () => decide("resume"), options);
   if (target.state === "connected") return resume;

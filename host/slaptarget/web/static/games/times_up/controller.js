@@ -5,11 +5,10 @@ import { h } from "../../core/dom.js";
 import { t } from "../../core/language.js";
 import { page } from "../../core/page.js";
 import { notice } from "../../parts/poster.js";
-import { playerTag } from "../../parts/standings.js";
+import { player, playerTag } from "../../parts/standings.js";
 import { count } from "../../parts/widgets.js";
 import { secondsLeft, timeIsUp } from "./countdown.js";
 import { countCorrection, goButton, turnButtons } from "./decisions.js";
-import { player } from "./index.js";
 import { roundRule, turnResult, whoGuesses } from "./prompts.js";
 
 export function controller(game) {
@@ -19,7 +18,12 @@ export function controller(game) {
   if (timeIsUp()) return [notice("sand", t("time_up"), turnResult(game)), correction, goButton()];
   if (game.digital && !secret) {
     const number = player(game, game.speaker).number;
-    return [turnStatus(game), handOver(number), correction, readyButton()];
+    return [
+      turnStatus(game),
+      handOver(number, isTurn ? "is_speaking" : undefined),
+      correction,
+      readyButton(),
+    ];
   }
   return [
     turnStatus(game),

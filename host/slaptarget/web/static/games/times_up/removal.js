@@ -3,6 +3,7 @@
 import { handOver, hideButton, readyButton } from "../../controller/secret.js";
 import { h } from "../../core/dom.js";
 import { phrase, t } from "../../core/language.js";
+import { tabMemory } from "../../core/memory.js";
 import { changeDraft, page, sendAtStep } from "../../core/page.js";
 import { gameLayout } from "../../display/game.js";
 import { icon } from "../../parts/icons.js";
@@ -14,7 +15,8 @@ export const screens = { removal: { display, controller } };
 
 function display() {
   const { players, seat, count } = page.view.removal;
-  const title = phrase("pass_phone", { name: nameTag(players[seat], seat) });
+  const doing = page.view.secret.held ? "is_choosing" : "pass_phone";
+  const title = phrase(doing, { name: nameTag(players[seat], seat) });
   const progress = t("removal_progress", { at: seat + 1, players: players.length });
   const step = t(needsPhone() ? "next_need_phone" : "next_remove", { count });
   return gameLayout({ stage: poster(seat, icon("phone"), title, progress) }, step, waysOut());
@@ -29,17 +31,28 @@ const waysOut = () => [
   ),
 ];
 
+/** Kept in the tab too, so that a reload does not lose them. It keeps places, and no word. */
+function struckOut() {
+  const kept = JSON.parse(tabMemory.get("struck"));
+  return page.draft.positions ?? (kept?.step === page.view.step ? kept.positions : []);
+}
+
+function strikeOut(positions) {
+  tabMemory.set("struck", JSON.stringify({ step: page.view.step, positions }));
+  changeDraft({ positions });
+}
+
 function controller() {
   const { seat, count } = page.view.removal;
   const { secret } = page.you;
-  if (!secret) return h("main.hand", handOver(seat), readyButton(), waysOut());
-  const positions = page.draft.positions ?? [];
+  if (!secret) return h("main.hand", handOver(seat, "is_choosing"), readyButton(), waysOut());
+  const positions = struckOut();
   const wordButton = (word, at) => {
     const isStruck = positions.includes(at);
     const next = isStruck
       ? positions.filter((one) => one !== at)
       : [...positions, at].slice(-count);
-    return button(word, () => changeDraft({ positions: next }), {
+    return button(word, () => strikeOut(next), {
       key: at,
       class: "word repeats",
       "aria-pressed": isStruck,
