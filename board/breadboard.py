@@ -7,12 +7,13 @@ empty row on either side to keep neighbours from feeling each other.
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from board.kits import FULL, LIGHTS_OHMS, PIEZO_OHMS
+from board.kits import LIGHTS_OHMS, PIEZO_OHMS
 from slap_firmware import pins
 from slap_firmware.scanners.balanced_counts import CENTRE_OHMS, SERIES_OHMS
+from slaptarget.kit.boards import S3
 
 ROWS = 63
-FIRST_BOARD_ROW = ROWS - len(FULL.left_header) + 1  # the USB sockets are at the very end
+FIRST_BOARD_ROW = ROWS - len(S3.left_header) + 1  # the USB sockets are at the very end
 LEFT_HEADER_COLUMN = "b"
 RIGHT_HEADER_COLUMN = "i"
 _LAST_PAD_ROW = 35  # clear of the aerial
@@ -53,7 +54,7 @@ class Extra:
 
 def beside(pin: int | str) -> Hole:
     """The one hole of a pin's row that the board leaves free."""
-    is_left, index = FULL.position(pin)
+    is_left, index = S3.position(pin)
     return Hole("a" if is_left else "j", FIRST_BOARD_ROW + index)
 
 
@@ -68,10 +69,10 @@ GROUNDS = {"ground sheet": Hole("j", ROWS - 1), "ring": Hole("j", ROWS)}
 
 def channels() -> list[Channel]:
     """Rows follow the order of the pins, not of the pads, so that the links need not cross."""
-    nearest_first = sorted(FULL.gpios, key=FULL.position)
+    nearest_first = sorted(S3.gpios, key=S3.position)
     return [
         _channel(pad, _LAST_PAD_ROW - 2 * nearest_first.index(gpio))
-        for pad, gpio in enumerate(FULL.gpios)
+        for pad, gpio in enumerate(S3.gpios)
     ]
 
 
@@ -106,7 +107,7 @@ def extras() -> list[Extra]:
 def _channel(pad: int, row: int) -> Channel:
     return Channel(
         pad,
-        link=(beside(FULL.gpios[pad]), Hole("c", row)),
+        link=(beside(S3.gpios[pad]), Hole("c", row)),
         rail=(Hole("+", row), Hole("a", row)),
         series=(Hole("e", row), Hole("g", row)),
         wire=Hole("j", row),

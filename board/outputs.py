@@ -5,7 +5,7 @@ from pathlib import Path
 from board import breadboard, parts
 from board.carrier import assembly
 from board.carrier.layout import carrier
-from board.kits import FULL, SMALL, ohms
+from board.kits import ohms
 from board.markdown import filled, table
 from board.model.tables import model_tables
 from board.pictures import bench_steps, disc_steps, wiring
@@ -13,17 +13,20 @@ from board.pictures.carrier import carrier_board, mounting
 from board.pictures.layers import layers
 from board.pictures.schematic import extras_schematic, schematic
 from slap_firmware.scanners.balanced_counts import RAIL_OHMS, SERIES_OHMS
-from slaptarget.kit.disc import MAX_SEATS, MIN_SEATS, Disc, short_name
+from slaptarget.kit.boards import ESP32, S3
+from slaptarget.kit.disc import MAX_SEATS, MIN_SEATS, Disc
+from slaptarget.text import meter_name
 
 FOLDER = Path(__file__).parent
 
 
 def drawings() -> dict[Path, str]:
     svgs = {
+        "starter": bench_steps.starter(),
         "layers": layers(),
-        "schematic-full": schematic(FULL),
+        "schematic-full": schematic(S3),
         "schematic-extras": extras_schematic(),
-        "schematic-small": schematic(SMALL),
+        "schematic-small": schematic(ESP32),
         "wiring-full": wiring.full_kit(),
         "wiring-extras": wiring.extras(),
         "wiring-carrier": carrier_board(),
@@ -90,8 +93,8 @@ def _holes() -> str:
     header = ("Pad", "Pin", "Jumper", ohms(RAIL_OHMS), ohms(SERIES_OHMS), "Pad's wire")
     rows = [
         (
-            short_name(channel.pad),
-            FULL.gpios[channel.pad],
+            meter_name(channel.pad),
+            S3.gpios[channel.pad],
             *map(_between, (channel.link, channel.rail, channel.series)),
             channel.wire,
         )

@@ -3,9 +3,10 @@
 import math
 from typing import NamedTuple
 
-from board.kits import BASE_MM, COVER_MM, FULL, LIGHTS_OHMS, PIEZO_OHMS, SMALL, TOP_FOAM_MM, ohms
+from board.kits import BASE_MM, COVER_MM, LIGHTS_OHMS, PIEZO_OHMS, TOP_FOAM_MM, ohms
 from board.markdown import table
 from slap_firmware.scanners.balanced_counts import CENTRE_OHMS, RAIL_OHMS, SERIES_OHMS
+from slaptarget.kit.boards import ESP32, S3
 from slaptarget.kit.disc import KITS, PAD_DEPTH_MM, STRIP_WIDTH_MM, Disc
 
 LIGHTS_A_METRE = 30
@@ -32,12 +33,12 @@ def lights(disc: Disc) -> int:
 
 
 def full_kit() -> str:
-    disc, pads = Disc(FULL.seats), len(FULL.gpios)
+    disc, pads = Disc(S3.seats), len(S3.gpios)
     wires = pads + 3 + _SPARE_PIECES  # the sheet, the ring and the centre have one too
     jumpers = pads + 5 + _SPARE_PIECES  # and the rail, the ground and the three extras
     wire = f"Insulated, one solid core of 0.6 mm (22 AWG). Includes {_SPARE_PIECES} spare lengths"
     electronics = [
-        Part("1", FULL.board, "With its pins already soldered", 18, f"Espressif {FULL.board}-N8R8"),
+        Part("1", S3.name, "With its pins already soldered", 18, f"Espressif {S3.name}-N8R8"),
         _CABLE,
         Part("1", "Solderless breadboard", "830 holes, 63 rows, with a sticky back", 5),
         _resistors(pads + _SPARE_PIECES, RAIL_OHMS),
@@ -52,7 +53,7 @@ def full_kit() -> str:
 def optional() -> str:
     strip = f"WS2812B, 5 V, {LIGHTS_A_METRE} lights a metre, **in a waterproof sleeve**, with leads"
     spares = f"Takes a spare {ohms(SERIES_OHMS)} and {ohms(PIEZO_OHMS)}"
-    edge_m = math.ceil(10 * lights(Disc(FULL.seats)) / LIGHTS_A_METRE) / 10
+    edge_m = math.ceil(10 * lights(Disc(S3.seats)) / LIGHTS_A_METRE) / 10
     return _priced(
         [
             Part(f"{edge_m} m", "Light strip", strip, 12),
@@ -85,11 +86,11 @@ def carrier_kit() -> str:
 def small_kit() -> str:
     leads = f"50 cm, a socket (female) at one end or both. Includes {_SPARE_PIECES} spares"
     electronics = [
-        Part("1", SMALL.board, "With an ESP32-WROOM module and pins (male headers)", 11),
+        Part("1", ESP32.name, "With an ESP32-WROOM module and pins (male headers)", 11),
         _CABLE,
-        Part(f"{len(SMALL.gpios) + 2 + _SPARE_PIECES}", "Jumper wire", leads, 4),
+        Part(f"{len(ESP32.gpios) + 2 + _SPARE_PIECES}", "Jumper wire", leads, 4),
     ]
-    return _priced(electronics + _materials(Disc(SMALL.seats, "small")))
+    return _priced(electronics + _materials(Disc(ESP32.seats, "small")))
 
 
 def _resistors(count: int, value: int) -> Part:

@@ -13,18 +13,28 @@ def parts_csv(design: Design) -> str:
     groups: dict[Component, list[str]] = {}
     for part in _fitted(design):
         groups.setdefault(part.component, []).append(part.reference)
-    header = ("Designator", "Quantity", "Comment", "Footprint", "Manufacturer", "MPN", "Type")
+    header = (
+        "Designator",
+        "Quantity",
+        "Comment",
+        "Footprint",
+        "Manufacturer",
+        "MPN",
+        "Type",
+        "Description",
+    )
     return _csv(
         header,
         (
             (
                 ",".join(references),
                 len(references),
-                component.value,
+                component.number,  # a house may match by this column alone
                 component.footprint.partition(":")[2],
                 component.maker,
                 component.number,
                 "THT" if component.through_hole else "SMD",
+                component.value,
             )
             for component, references in groups.items()
         ),

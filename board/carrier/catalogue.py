@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from board.kits import FULL, ohms
+from board.kits import ohms
+from slaptarget.kit.boards import S3
 
 XY = tuple[float, float]  # millimetres, y downwards
 
@@ -81,7 +82,7 @@ SOCKET = Component(
     "Sullins",
     "PPTC221LFBN-RC",
     "Connector_PinSocket_2.54mm:PinSocket_1x22_P2.54mm_Vertical",
-    _pins(len(FULL.left_header)),
+    _pins(len(S3.left_header)),
     through_hole=True,
 )
 JUMPER = Component(

@@ -11,10 +11,11 @@ from typing import NamedTuple
 from board.carrier import catalogue
 from board.carrier.catalogue import PIN_PITCH_MM, XY, Component, resistor
 from board.carrier.design import GROUND, TRACK_MM, Design, Label, Via
-from board.kits import FULL, LIGHTS_OHMS, PIEZO_OHMS
+from board.kits import LIGHTS_OHMS, PIEZO_OHMS
 from slap_firmware import pins
 from slap_firmware.scanners.balanced_counts import CENTRE_OHMS, RAIL_OHMS, SERIES_OHMS
-from slaptarget.kit.disc import short_name
+from slaptarget.kit.boards import S3
+from slaptarget.text import meter_name
 
 LEFT, RIGHT = -1, 1
 SOCKET_X = 4.5 * PIN_PITCH_MM
@@ -70,10 +71,10 @@ class _Carrier:
         rail_pads: dict[int, list[XY]] = {LEFT: [], RIGHT: []}
         for seat, first in enumerate(_SEATS):
             pads = [2 * seat, 2 * seat + 1][:: first.side]
-            nets = {short_name(pad): f"PAD_{short_name(pad)}" for pad in pads}
+            nets = {meter_name(pad): f"PAD_{meter_name(pad)}" for pad in pads}
             poles = self._add_terminal(catalogue.TERMINAL, first, nets)
             for pad, net, (row, pole) in zip(pads, nets.values(), poles, strict=True):
-                gpio = FULL.gpios[pad]
+                gpio = S3.gpios[pad]
                 _, top = self._stand(resistor(RAIL_OHMS), row.at(_RAIL_X), pin_net(gpio), rail)
                 rail_pads[row.side].append(top)
                 self._add_series(row, gpio, SERIES_OHMS, net, pole)
@@ -171,12 +172,12 @@ class _Carrier:
 
     def _add_sockets(self) -> None:
         nets = {str(pin): pin_net(pin) for pin in self._ends} | {"G": GROUND}
-        for side, header in ((LEFT, FULL.left_header), (RIGHT, FULL.right_header)):
+        for side, header in ((LEFT, S3.left_header), (RIGHT, S3.right_header)):
             self.design.place(catalogue.SOCKET, (side * SOCKET_X, 0), 0, *map(nets.get, header))
 
     def _route_lanes(self) -> None:
         """The left socket's lanes are on the left, so that facing pins' tracks stop short."""
-        places = {pin: FULL.position(pin) for pin in self._ends}
+        places = {pin: S3.position(pin) for pin in self._ends}
         in_order = sorted(places, key=lambda pin: (not places[pin][0], places[pin][1]))
         for lane, pin in enumerate(in_order):
             net, (is_left, index) = pin_net(pin), places[pin]

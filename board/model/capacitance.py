@@ -11,8 +11,8 @@ _FOREARMS_PF = 5.0  # to the ground sheet, with no wrist on the ring
 _HEEL_MM = 70
 _AIR_PF_A_MM = 0.008854
 _FOAM_PERMITTIVITY = 1.3
-_STRIP_EDGE_PF_A_MM = 0.015
-_WIRE_PF_A_MM = 0.015  # a thin wire, centimetres from the sheet and from other wires
+EDGE_PF_A_MM = 0.015  # from a pad to the ground beside it
+WIRE_PF_A_MM = 0.015  # a thin wire, centimetres from the sheet and from other wires
 
 
 def sheet_pf(foam_mm: float = TOP_FOAM_MM) -> float:
@@ -23,11 +23,11 @@ def sheet_pf(foam_mm: float = TOP_FOAM_MM) -> float:
 
 def strips_pf() -> float:
     """To a strip on either side, and to the ring behind."""
-    return (2 * PAD_DEPTH_MM + PAD_WIDTH_MM) * _STRIP_EDGE_PF_A_MM
+    return (2 * PAD_DEPTH_MM + PAD_WIDTH_MM) * EDGE_PF_A_MM
 
 
 def wire_pf(disc: Disc) -> float:
-    return disc.wire_mm * _WIRE_PF_A_MM
+    return disc.wire_mm * WIRE_PF_A_MM
 
 
 def idle_pf(disc: Disc, foam_mm: float = TOP_FOAM_MM) -> float:

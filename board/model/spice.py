@@ -8,9 +8,9 @@ from functools import cache
 from pathlib import Path
 from statistics import harmonic_mean
 
-from board.kits import FULL
 from board.model import capacitance
 from slap_firmware.scanners import balanced_counts as scanner
+from slaptarget.kit.boards import S3
 from slaptarget.kit.disc import Disc
 
 WINDOW_US = scanner.WINDOW_NS / 1000
@@ -18,7 +18,7 @@ PF = 1e-12
 PILE_HANDS = 7
 
 _SUPPLY_V = 3.3
-_DISC = Disc(FULL.seats)
+_DISC = Disc(S3.seats)
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from board.kits import FULL, ohms
+from board.kits import ohms
 from board.markdown import table
-from board.model import capacitance, spice
+from board.model import capacitance, spice, starter
 from board.model.spice import ADULT, CHILD, IDLE, PF, THIN_COVER, Case, Scan, at_the_limits, counts
+from slaptarget.kit.boards import S3
 from slaptarget.kit.disc import Disc
 
 Simulate = Callable[[Case], Scan]
@@ -24,11 +25,12 @@ def model_tables(ngspice: str = "ngspice") -> dict[str, str]:
         "strays": _strays(simulate),
         "ring": _ring(simulate),
         "pile": _pile(ngspice),
+        "starter": _starter(),
     }
 
 
 def _capacitance() -> str:
-    disc = Disc(FULL.seats)
+    disc = Disc(S3.seats)
     parts = {
         "Pin, board, jumper and breadboard": capacitance.BOARD_PF,
         f"{disc.wire_mm // 10} cm of wire": capacitance.wire_pf(disc),
@@ -124,6 +126,20 @@ def _pile(ngspice: str) -> str:
         steps = ((none[0], one[0]), (six[1], seven[1]))
         rows.append((name, *(f"{abs(before):.0f} to {after:.0f}" for before, after in steps)))
     return table(("Computer", "First hand", "Seventh hand"), rows)
+
+
+def _starter() -> str:
+    rows = []
+    for name, cover_mm in starter.COVERS.items():
+        children = (
+            starter.children_in(starter.room(room, cover_mm, wrist_down))
+            for room, wrist_down in (("charger", True), ("battery", True), ("battery", False))
+        )
+        least = [starter.added_counts(room, starter.CHILD)[0] for room in children]
+        adults = replace(starter.room("charger", cover_mm), body_pf=(200, 200))
+        rows.append((name, *least, "{} to {}".format(*starter.added_counts(adults, starter.ADULT))))
+    children_header = ("Child, on a charger", "Child, on battery", "The same, wrist lifted")
+    return table(("Cover", *children_header, "Adult, on a charger"), rows)
 
 
 def _span(values: list[float]) -> str:

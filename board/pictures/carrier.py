@@ -5,9 +5,10 @@ from itertools import pairwise
 from board.carrier import catalogue
 from board.carrier.design import GROUND, Design, Part
 from board.carrier.layout import SOCKET_X, carrier
-from board.kits import FULL
-from board.pictures.svg import FOIL, GREY, INK, ROOF, TOP_FOAM, WIRE, XY, Picture
-from slaptarget.kit.disc import short_name
+from board.pictures.figure import FOIL, GREY, ROOF, TOP_FOAM, WIRE, Figure
+from slaptarget.kit.boards import S3
+from slaptarget.picture import INK, XY, Pen
+from slaptarget.text import meter_name
 
 _SCALE = 6  # pixels a millimetre
 _SEATS_BUILT = 4
@@ -15,7 +16,7 @@ _EDGE_X = 45.6
 
 
 def carrier_board() -> str:
-    picture, design = Picture("Carrier board: each wire goes to its own name", 980, 720), carrier()
+    picture, design = Figure("Carrier board: each wire goes to its own name", 980, 720), carrier()
     _box(picture, design.top_left, design.bottom_right, "#166534")
     for part in design.parts:
         _draw_part(picture, part)
@@ -48,7 +49,7 @@ def carrier_board() -> str:
 
 
 def mounting() -> str:
-    picture = Picture("One of the carrier's four screws, cut through (not to scale)", 760, 300)
+    picture = Figure("One of the carrier's four screws, cut through (not to scale)", 760, 300)
     picture.box((40, 56), 360, 40, TOP_FOAM, INK)
     picture.box((40, 96), 360, 36, ROOF, INK)
     picture.box((130, 197), 270, 20, "#166534", INK)
@@ -73,12 +74,12 @@ def _xy(at: XY) -> XY:
     return 500 + _SCALE * at[0], 264 + _SCALE * at[1]
 
 
-def _box(picture: Picture, top_left: XY, bottom_right: XY, fill: str) -> None:
+def _box(picture: Figure, top_left: XY, bottom_right: XY, fill: str) -> None:
     (left, top), (right, bottom) = _xy(top_left), _xy(bottom_right)
     picture.box((left, top), right - left, bottom - top, fill, INK, 2)
 
 
-def _draw_part(picture: Picture, part: Part) -> None:
+def _draw_part(picture: Figure, part: Part) -> None:
     if part.component is catalogue.MOUNTING_HOLE:
         picture.dot(_xy(part.at), 1.6 * _SCALE, "white")
         return
@@ -99,9 +100,9 @@ def _draw_part(picture: Picture, part: Part) -> None:
             picture.dot(_xy(pad), 0.7 * margin * _SCALE, FOIL, INK)
 
 
-def _draw_links(picture: Picture, design: Design) -> None:
+def _draw_links(picture: Figure, design: Design) -> None:
     """The seats left out are all on the left, above the piezo's terminal."""
-    unused = {f"PAD_{short_name(pad)}" for pad in range(2 * _SEATS_BUILT, len(FULL.gpios))}
+    unused = {f"PAD_{meter_name(pad)}" for pad in range(2 * _SEATS_BUILT, len(S3.gpios))}
     poles = [
         (y, net)
         for part in design.parts
@@ -116,28 +117,28 @@ def _draw_links(picture: Picture, design: Design) -> None:
             (-48, bottom - 0.6),
             (-_EDGE_X, bottom - 0.6),
         )
-        picture.line(*map(_xy, ends), colour=WIRE, width=3)
+        picture.line(*map(_xy, ends), pen=Pen(WIRE, 3))
 
 
-def _draw_plug(picture: Picture, design: Design) -> None:
+def _draw_plug(picture: Figure, design: Design) -> None:
     [socket] = [part for part in design.parts if part.component is catalogue.LIGHTS_SOCKET]
     ys = sorted(y for _, y in socket.pads)
     _box(picture, (_EDGE_X, ys[0] - 2.5), (_EDGE_X + 10, ys[-1] + 2.5), "#4ade80")
     for y in ys:
         [name] = [text for text, at, _ in design.labels if at[0] > 0 and abs(at[1] - y) < 0.01]
         picture.dot(_xy((_EDGE_X + 5, y)), 1.75 * _SCALE, FOIL, INK)
-        picture.line(_xy((_EDGE_X + 10, y)), _xy((_EDGE_X + 15, y)), colour=WIRE, width=3)
+        picture.line(_xy((_EDGE_X + 10, y)), _xy((_EDGE_X + 15, y)), pen=Pen(WIRE, 3))
         picture.text(_xy((_EDGE_X + 16, y)), name, 14, bold=True)
 
 
-def _draw_development_board(picture: Picture) -> None:
+def _draw_development_board(picture: Figure) -> None:
     _box(picture, (-SOCKET_X - 1.3, -1), (SOCKET_X + 1.3, 62.5), "#1e293b")
     _box(picture, (-9, -7), (9, -1), "#334155")
     _box(picture, (-9, -1), (9, 18), "#cbd5e1")
     picture.text(_xy((0, -4)), "aerial", 12, "middle", "white")
     picture.text(_xy((0, 8)), "metal can", 12, "middle")
-    picture.text(_xy((0, 32)), FULL.board, 13, "middle", "white", bold=True)
-    for x, socket in zip((-6, 6), FULL.sockets, strict=True):
+    picture.text(_xy((0, 32)), S3.name, 13, "middle", "white", bold=True)
+    for x, socket in zip((-6, 6), S3.sockets, strict=True):
         _box(picture, (x - 4, 58), (x + 4, 63.5), "#cbd5e1")
         picture.text(_xy((x, 60.7)), socket, 12, "middle", bold=True)
     picture.point_out(_xy((-6, 63.5)), _xy((-6, 71)), "The cable goes in UART")

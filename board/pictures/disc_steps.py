@@ -3,18 +3,31 @@
 from collections.abc import Iterable
 
 from board import parts
-from board.pictures import svg
-from board.pictures.svg import COPPER, FOIL, GREY, INK, RED, WIRE, XY, Picture
+from board.pictures.figure import (
+    BASE,
+    COPPER,
+    COVER,
+    FILM,
+    FOIL,
+    FOIL_UNDER_FILM,
+    GREY,
+    RED,
+    ROOF,
+    TOP_FOAM,
+    WIRE,
+    Figure,
+)
 from slaptarget.kit.disc import (
     CENTRE_FOIL_RADIUS_MM,
     CENTRE_RADIUS_MM,
     STRIP_WIDTH_MM,
     Disc,
     Point,
-    short_name,
 )
 from slaptarget.kit.template import cover_art
 from slaptarget.kit.template.tiling import tiles
+from slaptarget.picture import INK, XY, Pen
+from slaptarget.text import meter_name
 
 _DISC = Disc(4)
 _MIDDLE = Point(0, 0)
@@ -25,7 +38,7 @@ class _View:
     """The disc on a picture, from above or turned over."""
 
     def __init__(
-        self, picture: Picture, at: XY = (260, 290), scale: float = 1, from_below: bool = False
+        self, picture: Figure, at: XY = (260, 290), scale: float = 1, from_below: bool = False
     ) -> None:
         self._picture, self._at, self._scale = picture, at, scale
         self._right = -scale if from_below else scale
@@ -36,13 +49,11 @@ class _View:
     def circle(self, radius_mm: float, fill: str, edge: str = INK, at: Point = _MIDDLE) -> None:
         self._picture.dot(self.xy(at), radius_mm * self._scale, fill, edge)
 
-    def shape(
-        self, outline: Iterable[Point], fill: str, edge: str = INK, dashes: str = "none"
-    ) -> None:
-        self._picture.shape(map(self.xy, outline), fill, edge, dashes)
+    def shape(self, outline: Iterable[Point], fill: str, edge: Pen | str = INK) -> None:
+        self._picture.shape(map(self.xy, outline), fill, edge)
 
     def line(self, points: Iterable[Point], colour: str, width_mm: float) -> None:
-        self._picture.line(*map(self.xy, points), colour=colour, width=width_mm * self._scale)
+        self._picture.line(*map(self.xy, points), pen=Pen(colour, width_mm * self._scale))
 
     def name(self, at: Point, text: str, size: float = 15) -> None:
         self._picture.text(self.xy(at), text, size, "middle", bold=True)
@@ -58,10 +69,10 @@ class _View:
 
 
 def template() -> str:
-    picture = Picture("Tape the template together", 860, 520)
+    picture = Figure("Tape the template together", 860, 520)
     view = _View(picture, scale=0.8)
     for sheet in tiles(_DISC.radius_mm, "a4"):
-        left, top = view.xy(Point(sheet.left, sheet.bottom + sheet.height))
+        left, top = view.xy(sheet.top_left)
         picture.box((left, top), 0.8 * sheet.width, 0.8 * sheet.height, "none", "#0f766e")
         picture.text((left + 16, top + 22), sheet.name, 15, colour="#0f766e", bold=True)
         for mark in sheet.marks:
@@ -69,7 +80,7 @@ def template() -> str:
     view.circle(_DISC.radius_mm, "none")
     for pad in _DISC.pads:
         view.shape(pad.outline, "none", COPPER)
-        view.name(pad.centre, short_name(pad.number))
+        view.name(pad.centre, meter_name(pad.number))
     view.notes(
         (Point(178, 249), "Trim the top and left of each sheet"),
         (Point(89, 124.5), "Lay it over its neighbours so that\nthe crosses coincide, and tape it"),
@@ -79,26 +90,26 @@ def template() -> str:
 
 
 def cutting() -> str:
-    picture = Picture("Cut and stack the layers", 960, 420)
+    picture = Figure("Cut and stack the layers", 960, 420)
     base, sheet, stack = (
         _View(picture, (x, 200), 0.62, from_below=x == 480) for x in (165, 480, 795)
     )
-    base.circle(_DISC.radius_mm, svg.BASE)
-    base.shape(_DISC.roof, svg.ROOF)
-    base.shape(_DISC.recess, "none", RED, "6 3")
-    base.shape(_DISC.groove, "none", RED, "6 3")
+    base.circle(_DISC.radius_mm, BASE)
+    base.shape(_DISC.roof, ROOF)
+    base.shape(_DISC.recess, "none", Pen(RED, 1, "6 3"))
+    base.shape(_DISC.groove, "none", Pen(RED, 1, "6 3"))
     base.circle(4, INK, at=_DISC.roof_hole)
-    sheet.circle(_DISC.radius_mm, svg.TOP_FOAM)
+    sheet.circle(_DISC.radius_mm, TOP_FOAM)
     sheet.circle(_DISC.radius_mm - 10, FOIL, "none")
     sheet.line((Point(75, -201), Point(75, 201)), GREY, 1.5)
     sheet.line((Point(55, -60), Point(95, -60)), COPPER, 20)
     sheet.line((Point(-15, 30), Point(25, 30)), COPPER, 40)
     sheet.line((Point(5, 30), Point(-40, 20), Point(-90, -60), Point(-130, -70)), WIRE, 4)
-    stack.circle(_DISC.radius_mm, svg.TOP_FOAM)
-    stack.shape(_DISC.ring_inside, "none", GREY, "2 4")
+    stack.circle(_DISC.radius_mm, TOP_FOAM)
+    stack.shape(_DISC.ring_inside, "none", Pen(GREY, 1, "2 4"))
     for pad in _DISC.pads:
-        stack.shape(pad.outline, "none", GREY, "2 4")
-        stack.name(Point(0.83 * pad.centre.x, 0.83 * pad.centre.y), short_name(pad.number), 12)
+        stack.shape(pad.outline, "none", Pen(GREY, 1, "2 4"))
+        stack.name(Point(0.83 * pad.centre.x, 0.83 * pad.centre.y), meter_name(pad.number), 12)
     stack.holes()
     for x, caption in (
         (
@@ -122,16 +133,16 @@ def cutting() -> str:
 
 
 def copper() -> str:
-    picture = Picture("Lay the ring, the strips and the pads", 860, 540)
+    picture = Figure("Lay the ring, the strips and the pads", 860, 540)
     view = _View(picture)
-    view.circle(_DISC.radius_mm, svg.TOP_FOAM)
+    view.circle(_DISC.radius_mm, TOP_FOAM)
     view.circle(_DISC.ring_radius_mm, FOIL, "none")
-    view.shape(_DISC.ring_inside, svg.TOP_FOAM, "none")
+    view.shape(_DISC.ring_inside, TOP_FOAM, "none")
     for strip in _DISC.strips:
         view.line(strip, "#b45309", STRIP_WIDTH_MM)
     for pad in _DISC.pads:
         view.shape(pad.outline, COPPER, "none")
-        view.name(pad.centre, short_name(pad.number), 20)
+        view.name(pad.centre, meter_name(pad.number), 20)
     for hole in (_DISC.ground_hole, _DISC.roof_hole):
         view.circle(3, INK, at=hole)
     picture.point_out(view.xy(_DISC.ground_hole), (80, 76), "The ring's wire")
@@ -149,7 +160,7 @@ def copper() -> str:
 
 
 def cover() -> str:
-    picture = Picture("Cover everything that conducts", 860, 540)
+    picture = Figure("Cover everything that conducts", 860, 540)
     view = _View(picture)
     _draw_cover(view)
     view.notes(
@@ -162,10 +173,10 @@ def cover() -> str:
 
 
 def underside() -> str:
-    picture = Picture("The disc turned over: left and right have swapped", 860, 540)
+    picture = Figure("The disc turned over: left and right have swapped", 860, 540)
     view = _View(picture, from_below=True)
-    view.circle(_DISC.radius_mm, svg.BASE)
-    view.shape(_DISC.recess, svg.ROOF)
+    view.circle(_DISC.radius_mm, BASE)
+    view.shape(_DISC.recess, ROOF)
     view.shape(_DISC.groove, "white")
 
     def along(across_mm: float, along_mm: float) -> Point:
@@ -179,7 +190,7 @@ def underside() -> str:
         view.line(_DISC.route(hole), WIRE, 2.5)
     view.holes()
     for pad in _DISC.pads:
-        view.name(Point(1.15 * pad.hole.x, 1.15 * pad.hole.y), short_name(pad.number))
+        view.name(Point(1.15 * pad.hole.x, 1.15 * pad.hole.y), meter_name(pad.number))
     view.notes(
         (_DISC.ground_hole, "The ring's wire"),
         (
@@ -192,7 +203,7 @@ def underside() -> str:
 
 
 def lights() -> str:
-    picture = Picture("Stick the lights round the edge", 860, 560)
+    picture = Figure("Stick the lights round the edge", 860, 560)
     view = _View(picture, (260, 300))
     _draw_finished(view)
     count = parts.lights(_DISC)
@@ -215,7 +226,7 @@ def lights() -> str:
 
 
 def check() -> str:
-    picture = Picture("Where a hand goes", 860, 600)
+    picture = Figure("Where a hand goes", 860, 600)
     view = _View(picture)
     _draw_finished(view)
     for pad in _DISC.pads[:2]:
@@ -234,16 +245,16 @@ def check() -> str:
 
 def _draw_finished(view: _View) -> None:
     _draw_cover(view)
-    view.circle(CENTRE_RADIUS_MM, svg.FILM)
-    view.circle(CENTRE_FOIL_RADIUS_MM, svg.FOIL_UNDER_FILM, "none")
+    view.circle(CENTRE_RADIUS_MM, FILM)
+    view.circle(CENTRE_FOIL_RADIUS_MM, FOIL_UNDER_FILM, "none")
 
 
 def _draw_cover(view: _View) -> None:
     view.line((Point(0, -240).turned(_DISC.cable_degrees), Point(0, 0)), INK, 5)
-    view.circle(_DISC.radius_mm + 2, svg.COVER)
+    view.circle(_DISC.radius_mm + 2, COVER)
     view.circle(_DISC.radius_mm - 6, "white", GREY)
     for pad in _DISC.pads:
         view.shape(pad.outline, cover_art.SEAT_COLOURS[pad.number // 2], "none")
-        view.name(pad.centre, short_name(pad.number), 20)
+        view.name(pad.centre, meter_name(pad.number), 20)
     for index, colour in enumerate(cover_art.TARGET_COLOURS):
         view.circle(CENTRE_RADIUS_MM * (1 - index / len(cover_art.TARGET_COLOURS)), colour, "none")

@@ -1,7 +1,8 @@
 """A cut through the finished disc, from its edge to just past the recess."""
 
 from board.kits import BASE_MM, COVER_MM, TOP_FOAM_MM
-from board.pictures.svg import BASE, COPPER, COVER, FILM, FOIL, INK, ROOF, TOP_FOAM, WIRE, Picture
+from board.pictures.figure import BASE, COPPER, COVER, FILM, FOIL, ROOF, TOP_FOAM, WIRE, Figure
+from slaptarget.picture import INK, Pen
 
 _LEFT, _RIGHT = 40, 640
 _RECESS_LEFT, _RECESS_RIGHT = 330, 590
@@ -12,7 +13,7 @@ _COVER, _PADS, _TOP_FOAM, _SHEET, _ROOF, _BASE, _FLOOR = 170, 182, 188, 236, 241
 
 
 def layers() -> str:
-    picture = Picture("The layers, cut through one pad (not to scale)", 960, 490)
+    picture = Figure("The layers, cut through one pad (not to scale)", 960, 490)
     _draw_stack(picture)
     _draw_centre(picture)
     _draw_board(picture)
@@ -37,7 +38,7 @@ def layers() -> str:
     return picture.svg()
 
 
-def _draw_stack(picture: Picture) -> None:
+def _draw_stack(picture: Figure) -> None:
     width = _RIGHT - _LEFT
     picture.box((_LEFT, _COVER), width, _PADS - _COVER, COVER, INK)
     picture.box((_LEFT, _TOP_FOAM), width, _SHEET - _TOP_FOAM, TOP_FOAM, INK)
@@ -52,26 +53,28 @@ def _draw_stack(picture: Picture) -> None:
         picture.box((left, _PADS), width, _TOP_FOAM - _PADS, colour)
 
 
-def _draw_centre(picture: Picture) -> None:
+def _draw_centre(picture: Figure) -> None:
     picture.box((345, _CENTRE - 5), 230, _COVER - _CENTRE + 5, FILM, INK, 5)
     picture.box((350, _CENTRE + 5), 220, _COVER - _CENTRE - 5, TOP_FOAM, INK)
     picture.box((360, _CENTRE), 200, 5, FOIL)
 
 
-def _draw_board(picture: Picture) -> None:
+def _draw_board(picture: Figure) -> None:
     picture.box((365, _BASE), 175, 30, "#e7e5e4", INK)
     picture.text((452, _BASE + 15), "breadboard or carrier", 12, "middle")
     for x in range(440, 536, 10):
-        picture.line((x, 281), (x, 294), colour="#ca8a04", width=2)
+        picture.line((x, 281), (x, 294), pen=Pen("#ca8a04", 2))
     picture.box((432, 294), 108, 9, "#1e293b")
     picture.box((526, 303), 34, 12, FOIL, INK, 2)
 
 
-def _draw_wires(picture: Picture) -> None:
+def _draw_wires(picture: Figure) -> None:
     under = _FLOOR - 4
     down = ((245, _PADS + 3), (215, _PADS + 3), (215, under))
-    picture.line(*down, (365, under), (405, 350), (400, 281), colour=WIRE, width=3)
+    picture.line(*down, (365, under), (405, 350), (400, 281), pen=Pen(WIRE, 3))
     from_centre = ((380, _CENTRE + 5), (380, 215), (350, 245), (350, 310), (380, 310), (380, 281))
-    picture.line(*from_centre, colour=WIRE, width=3)
-    picture.line((560, 309), (572, 320), (572, 365), (582, under - 2), (_RIGHT, under - 2), width=6)
+    picture.line(*from_centre, pen=Pen(WIRE, 3))
+    picture.line(
+        (560, 309), (572, 320), (572, 365), (582, under - 2), (_RIGHT, under - 2), pen=Pen(width=6)
+    )
     picture.dot((573, 367), 13, INK)

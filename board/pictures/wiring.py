@@ -2,18 +2,16 @@
 
 from board import breadboard
 from board.breadboard import Channel, Ends, Hole
-from board.kits import FULL, SMALL, Kit, ohms
-from board.pictures.svg import COPPER, GREY, INK, RED, XY, Picture
+from board.kits import ohms
+from board.pictures.figure import COPPER, GREY, RED, Figure
 from slap_firmware import pins
 from slap_firmware.scanners.balanced_counts import RAIL_OHMS, SERIES_OHMS
-from slaptarget.kit.disc import short_name
+from slaptarget.kit.boards import ESP32, S3
+from slaptarget.kit.wiring import PITCH, SEAT_INKS, Wire, draw_board, draw_wiring, pad_wires
+from slaptarget.messages import Phrase, words
+from slaptarget.picture import INK, XY, Pen
 
-_PITCH = 17
 _LANE = 9  # between wires that run side by side
-_SEAT_COLOURS = (
-    *("#2563eb", "#15803d", "#9333ea", "#c2410c"),
-    *("#0e7490", "#be185d", "#4d7c0f", "#854d0e"),
-)
 _RESISTOR_BODIES = {RAIL_OHMS: "#fde68a", SERIES_OHMS: "#bae6fd"}
 
 # In pitches from column a. The centre channel is three pitches wide.
@@ -26,8 +24,8 @@ _NOTES_X = 680
 
 def full_kit() -> str:
     rows = {channel.wire.row for channel in breadboard.channels()}
-    title = f"Full kit: {FULL.board} on a breadboard"
-    picture = _breadboard_picture(title, rows, (*FULL.gpios, pins.S3_RAIL))
+    title = f"Full kit: {S3.name} on a breadboard"
+    picture = _breadboard_picture(title, rows, (*S3.gpios, pins.S3_RAIL))
     for channel in breadboard.channels():
         _draw_link(picture, channel)
         _draw_parts(picture, channel)
@@ -46,7 +44,7 @@ def extras() -> str:
     picture = _breadboard_picture(title, rows, tuple(extra.gpio for extra in parts))
     _wire(picture, INK, *map(_xy, breadboard.GROUND_LINK))
     for index, extra in enumerate(parts):
-        colour, lane_x = _SEAT_COLOURS[index], _LABELS_X - 20 - index * _LANE
+        colour, lane_x = SEAT_INKS[index], _LABELS_X - 20 - index * _LANE
         pin, end = map(_xy, extra.link)
         _wire(picture, colour, pin, (lane_x, pin[1]), (lane_x, end[1]), end)
         link = "{}, pin {}: jumper {} to {}".format(extra.name, extra.gpio, *extra.link)
@@ -56,8 +54,8 @@ def extras() -> str:
         for name, hole in extra.wires.items():
             x, y = _xy(hole)
             if hole.column == "c":  # round the resistor beside it
-                picture.line((x, y), (x, y + _PITCH), colour=colour, width=2.5)
-                y += _PITCH
+                picture.line((x, y), (x, y + PITCH), pen=Pen(colour, 2.5))
+                y += PITCH
             _draw_lead(picture, (x, y), _COLUMN_A_X - 100, colour, name, plug=_xy(hole))
     notes = (
         "The pads' parts are not shown. Leave them in.\n\n"
@@ -70,107 +68,68 @@ def extras() -> str:
 
 
 def small_kit() -> str:
-    picture = Picture(f"Small kit: {SMALL.board}, with no other parts", 720, 530)
-    picture.text((20, 52), "Seen from the side with the metal can. Unplug the USB cable first.")
-    left_x, top_y, pitches_apart = 275, 135, 10
-    _draw_board(picture, SMALL, (left_x, top_y), pitches_apart, SMALL.gpios)
-
-    def lead(is_left: bool, index: int) -> tuple[XY, float]:
-        x = left_x if is_left else left_x + pitches_apart * _PITCH
-        return (x, top_y + index * _PITCH), x + (-90 if is_left else 90)
-
-    for pad, gpio in enumerate(SMALL.gpios):
-        _draw_lead(picture, *lead(*SMALL.position(gpio)), _colour(pad), _pad_label(pad, gpio))
-    _draw_lead(picture, *lead(True, SMALL.left_header.index("GND")), INK, "ground sheet")
-    _draw_lead(picture, *lead(False, SMALL.right_header.index("GND")), INK, "ring")
-    picture.text(
-        (20, 508), "Other ESP32 boards order their pins differently: go by the printed numbers."
-    )
+    picture = Figure(f"Small kit: {ESP32.name}, with no other parts", 620, 490)
+    grounds = [
+        Wire("ground sheet", INK, *ESP32.position("GND")),
+        Wire("ring", INK, False, ESP32.right_header.index("GND")),
+    ]
+    with picture.placed((0, 45)):
+        draw_wiring(picture, ESP32, pad_wires(ESP32) + grounds, words("en"))
+    picture.text((310, 455), Phrase("wiring.starter"), anchor="middle")
     return picture.svg()
 
 
 def _xy(hole: Hole) -> XY:
-    return _COLUMN_A_X + _COLUMNS[hole.column] * _PITCH, _ROW_1_Y + (hole.row - 1) * _PITCH
+    return _COLUMN_A_X + _COLUMNS[hole.column] * PITCH, _ROW_1_Y + (hole.row - 1) * PITCH
 
 
 def _colour(pad: int) -> str:
-    return _SEAT_COLOURS[pad // 2]
+    return SEAT_INKS[pad // 2]
 
 
-def _pad_label(pad: int, gpio: int) -> str:
-    return f"pad {short_name(pad)}, pin {gpio}"
-
-
-def _breadboard_picture(title: str, rows: set[int], gpios: tuple[int, ...]) -> Picture:
-    picture = Picture(title, 900, 1210)
+def _breadboard_picture(title: str, rows: set[int], gpios: tuple[int, ...]) -> Figure:
+    picture = Figure(title, 900, 1210)
     picture.text((20, 52), "Unplug the USB cable first. Wires join only at a dot.")
     _draw_breadboard(picture, rows)
     first_pin = _xy(Hole(breadboard.LEFT_HEADER_COLUMN, breadboard.FIRST_BOARD_ROW))
-    _draw_board(picture, FULL, first_pin, 9, gpios)
+    draw_board(picture, S3, first_pin, 9, set(map(S3.position, gpios)), words("en"))
     return picture
 
 
-def _draw_breadboard(picture: Picture, used: set[int]) -> None:
+def _draw_breadboard(picture: Figure, used: set[int]) -> None:
     (left, top), (right, bottom) = _xy(Hole("+", 1)), _xy(Hole("j", breadboard.ROWS))
     picture.box((left - 18, top - 32), right - left + 62, bottom - top + 48, "#f5f5f4", GREY, 6)
     picture.box((_xy(Hole("e", 1))[0] + 20, top - 32), 11, bottom - top + 48, "#e7e5e4")
-    picture.line((left - 9, top - 6), (left - 9, bottom + 6), colour=RED, width=1.5)
+    picture.line((left - 9, top - 6), (left - 9, bottom + 6), pen=Pen(RED, 1.5))
     for column in _COLUMNS:
         picture.text((_xy(Hole(column, 1))[0], top - 19), column, anchor="middle", bold=True)
         holes = _xy(Hole(column, 1))[0]
-        dashes = f"4 {_PITCH - 4}"
-        picture.line(
-            (holes, top - 2), (holes, bottom + 2), colour="#c4c0bc", width=4, dashes=dashes
-        )
+        dashes = f"4 {PITCH - 4}"
+        picture.line((holes, top - 2), (holes, bottom + 2), pen=Pen("#c4c0bc", 4, dashes))
     for row in sorted(used | {breadboard.FIRST_BOARD_ROW}):
         picture.text((right + 31, _xy(Hole("j", row))[1] - 7), str(row), 11, "middle")
 
 
-def _draw_board(
-    picture: Picture, kit: Kit, first_pin: XY, pitches_apart: int, gpios: tuple[int, ...]
-) -> None:
-    left, top = first_pin
-    width, height = pitches_apart * _PITCH, len(kit.left_header) * _PITCH
-    middle = left + width / 2
-    picture.box((left - 8, top - 12), width + 16, height + 12, "#1e293b", radius=4)
-    picture.box((middle - 40, top - 50), 80, 42, "#334155")
-    picture.text((middle, top - 30), "aerial", 11, "middle", "white")
-    picture.box((middle - 40, top - 8), 80, 110, "#cbd5e1", radius=3)
-    picture.text((middle, top + 40), "metal\ncan", 11, "middle")
-    used = {str(gpio) for gpio in gpios}
-    for header, x, inwards in ((kit.left_header, left, 1), (kit.right_header, left + width, -1)):
-        for index, name in enumerate(header):
-            y = top + index * _PITCH
-            picture.dot((x, y), 4, "#facc15")
-            anchor = "start" if inwards > 0 else "end"
-            colour = "white" if name in used else "#94a3b8"
-            picture.text((x + 8 * inwards, y), name, 11, anchor, colour, bold=name in used)
-    for index, socket in enumerate(kit.sockets):
-        x = middle + 46 * (index - (len(kit.sockets) - 1) / 2)
-        picture.box((x - 20, top + height - 22), 40, 30, "#cbd5e1", GREY, 3)
-        picture.text((x, top + height - 7), socket, 11, "middle", bold=True)
-
-
-def _draw_link(picture: Picture, channel: Channel) -> None:
+def _draw_link(picture: Figure, channel: Channel) -> None:
     """Out to a lane of its own, and back in along the empty row below the pad's."""
     pin, end = channel.link
     same_side = [c.link[0] for c in breadboard.channels() if c.link[0].column == pin.column]
     lane = sorted(same_side).index(pin)
     (pin_x, pin_y), (end_x, end_y) = _xy(pin), _xy(end)
     lane_x = pin_x - 96 - lane * _LANE if pin.column == "a" else pin_x + 11 + lane * 7
-    below = end_y + _PITCH
+    below = end_y + PITCH
     route = ((pin_x, pin_y), (lane_x, pin_y), (lane_x, below), (end_x, below), (end_x, end_y))
     _wire(picture, _colour(channel.pad), *route)
 
 
-def _draw_parts(picture: Picture, channel: Channel) -> None:
+def _draw_parts(picture: Figure, channel: Channel) -> None:
     _draw_resistor(picture, channel.rail, RAIL_OHMS)
     _draw_resistor(picture, channel.series, SERIES_OHMS)
-    label = _pad_label(channel.pad, FULL.gpios[channel.pad])
+    label = pad_wires(S3)[channel.pad].label
     _draw_lead(picture, _xy(channel.wire), _LABELS_X, _colour(channel.pad), label)
 
 
-def _draw_resistor(picture: Picture, ends: Ends, value: int) -> None:
+def _draw_resistor(picture: Figure, ends: Ends, value: int) -> None:
     start, end = map(_xy, ends)
     _wire(picture, GREY, start, end)
     x, y = (start[0] + end[0]) / 2, start[1]
@@ -179,25 +138,25 @@ def _draw_resistor(picture: Picture, ends: Ends, value: int) -> None:
 
 
 def _draw_lead(
-    picture: Picture, start: XY, end_x: float, colour: str, label: str, plug: XY | None = None
+    picture: Figure, start: XY, end_x: float, colour: str, label: str, plug: XY | None = None
 ) -> None:
     """A wire that leaves for the disc. It is plugged in at `plug`, or else at `start`."""
     x, y = start
     outwards = 1 if end_x > x else -1
-    picture.line(start, (end_x, y), colour=colour, width=2.5)
+    picture.line(start, (end_x, y), pen=Pen(colour, 2.5))
     picture.dot(plug or start, 3.5, colour)
     picture.box((end_x - 6, y - 6), 12, 12, COPPER)
     anchor = "start" if outwards > 0 else "end"
     picture.text((end_x + 12 * outwards, y), label, anchor=anchor, colour=colour, bold=True)
 
 
-def _wire(picture: Picture, colour: str, *points: XY) -> None:
-    picture.line(*points, colour=colour, width=2.5)
+def _wire(picture: Figure, colour: str, *points: XY) -> None:
+    picture.line(*points, pen=Pen(colour, 2.5))
     picture.dot(points[0], 3.5, colour)
     picture.dot(points[-1], 3.5, colour)
 
 
-def _draw_notes(picture: Picture) -> None:
+def _draw_notes(picture: Figure) -> None:
     first_row, left, right = (
         breadboard.FIRST_BOARD_ROW,
         breadboard.LEFT_HEADER_COLUMN,

@@ -12,11 +12,11 @@ from typing import NamedTuple
 import pytest
 
 from board.carrier.layout import carrier
-from board.kits import FULL
 from board.outputs import FOLDER
 from slap_firmware import pins
 from slap_firmware.scanners.balanced_counts import CENTRE_OHMS, RAIL_OHMS, SERIES_OHMS
-from slaptarget.kit.disc import short_name
+from slaptarget.kit.boards import S3
+from slaptarget.text import meter_name
 
 TEXT = (FOLDER / "carrier/kicad/carrier.kicad_pcb").read_text(encoding="utf-8")
 ORDER = FOLDER / "carrier/order"
@@ -60,7 +60,7 @@ LABELS = [
 ]
 HEADER = [
     (name, net)
-    for socket, names in zip(SOCKETS, (FULL.left_header, FULL.right_header), strict=True)
+    for socket, names in zip(SOCKETS, (S3.left_header, S3.right_header), strict=True)
     for name, (_, net) in zip(
         names, sorted(zip(socket.pads, socket.nets, strict=True)), strict=True
     )
@@ -102,7 +102,7 @@ DIODE = ("ESD 5V 3pF bidirectional", GROUND)
 
 @pytest.mark.parametrize(("pad", "gpio"), list(enumerate(pins.S3_BALANCED)))
 def test_each_pads_terminal_reaches_the_firmwares_pin(pad, gpio):
-    wire, series = terminal(short_name(pad)), kilohms(SERIES_OHMS)
+    wire, series = terminal(meter_name(pad)), kilohms(SERIES_OHMS)
     assert joined(wire) == [(series, pin(gpio)), DIODE]
     assert joined(pin(gpio)) == [(series, wire), (kilohms(RAIL_OHMS), pin(pins.S3_RAIL))]
 
@@ -184,6 +184,11 @@ def test_the_committed_board_is_the_generators():
 
 def rows(name):
     return list(csv.DictReader((ORDER / name).read_text(encoding="utf-8").splitlines()))
+
+
+def test_a_house_that_matches_by_the_comment_gets_the_3_pf_diode():
+    [diodes] = [row for row in rows("parts.csv") if row["Designator"].startswith("D")]
+    assert diodes["Comment"] == "PESD5V0U1BA,115"
 
 
 def test_the_board_house_is_told_of_every_part_and_where_it_lies():

@@ -4,11 +4,13 @@ from xml.etree import ElementTree
 import pytest
 
 from board import breadboard, outputs, parts
-from board.kits import FULL, SMALL, ohms
+from board.kits import ohms
 from slap_firmware import pins
 from slap_firmware.lights import KIT_LIGHTS, MOST_LIGHTS
 from slap_firmware.scanners.balanced_counts import CENTRE_OHMS, RAIL_OHMS, SERIES_OHMS
-from slaptarget.kit.disc import Disc, short_name
+from slaptarget.kit.boards import ESP32, S3
+from slaptarget.kit.disc import Disc
+from slaptarget.text import meter_name
 from tests.support.tools import program
 
 KITS = [("full", pins.S3_BALANCED), ("small", pins.ESP32_TOUCH)]
@@ -39,7 +41,7 @@ def test_the_committed_model_figures_are_current():
         assert abs(float(old) - float(new)) < 1.5 * last_digit, "run `make board`"
 
 
-@pytest.mark.parametrize("kit", [FULL, SMALL], ids=["full", "small"])
+@pytest.mark.parametrize("kit", [S3, ESP32], ids=["full", "small"])
 def test_every_pin_is_on_a_header_once(kit):
     names = kit.left_header + kit.right_header
     assert [names.count(str(gpio)) for gpio in kit.gpios] == [1] * len(kit.gpios)
@@ -51,21 +53,13 @@ def test_the_schematic_joins_each_pad_to_the_firmwares_pin(kit, gpios):
     texts = labels(f"schematic-{kit}")
     pin_at = {(x < 0, y): text for text, x, y in texts if text.startswith("pin ")}
     drawn = {text: pin_at[x < 0, y] for text, x, y in texts if text.startswith("pad ")}
-    assert drawn == {f"pad {short_name(pad)}": f"pin {gpio}" for pad, gpio in enumerate(gpios)}
+    assert drawn == {f"pad {meter_name(pad)}": f"pin {gpio}" for pad, gpio in enumerate(gpios)}
 
 
 @pytest.mark.parametrize(("kit", "gpios"), KITS)
 def test_the_wiring_picture_names_the_firmwares_pins(kit, gpios):
     drawn = {text for text, _, _ in labels(f"wiring-{kit}") if text.startswith("pad ")}
-    assert drawn == {f"pad {short_name(pad)}, pin {gpio}" for pad, gpio in enumerate(gpios)}
-
-
-def test_the_small_kits_wires_start_at_their_pins():
-    texts = labels("wiring-small")
-    for pad, gpio in enumerate(pins.ESP32_TOUCH):
-        [(x, y)] = [(x, y) for text, x, y in texts if text.startswith(f"pad {short_name(pad)}")]
-        _, nearest = min((abs(x1 - x), text) for text, x1, y1 in texts if 0 < abs(y1 - y) < 2)
-        assert nearest == str(gpio)
+    assert drawn == {f"pad {meter_name(pad)}, pin {gpio}" for pad, gpio in enumerate(gpios)}
 
 
 def joined_to(hole):
@@ -75,8 +69,8 @@ def joined_to(hole):
 
 def board_pins():
     headers = (
-        (breadboard.LEFT_HEADER_COLUMN, FULL.left_header),
-        (breadboard.RIGHT_HEADER_COLUMN, FULL.right_header),
+        (breadboard.LEFT_HEADER_COLUMN, S3.left_header),
+        (breadboard.RIGHT_HEADER_COLUMN, S3.right_header),
     )
     return {
         joined_to(breadboard.Hole(column, row)): name
@@ -150,12 +144,12 @@ def prose(page):
 
 def test_the_guide_names_the_holes_that_the_picture_uses():
     first_pin = breadboard.Hole(breadboard.LEFT_HEADER_COLUMN, breadboard.FIRST_BOARD_ROW)
-    links = (breadboard.RAIL_LINK[0], breadboard.GROUND_LINK[0], breadboard.beside("3V3"))
+    links = (breadboard.RAIL_LINK[0], breadboard.GROUND_LINK[0])
     holes = {first_pin, *links, *breadboard.GROUNDS.values()}
     assert set(re.findall(r"\b[a-j]\d\d\b", prose("README.md"))) == set(map(str, holes))
 
 
-@pytest.mark.parametrize("page", ["README.md", "parts.md", "pad-model.md"])
+@pytest.mark.parametrize("page", ["parts.md", "pad-model.md"])
 def test_the_prose_names_the_firmwares_resistors(page):
     assert ohms(RAIL_OHMS) in prose(page)
     assert ohms(SERIES_OHMS) in prose(page)
@@ -165,5 +159,6 @@ def test_every_step_has_a_picture_and_every_picture_is_used():
     steps = re.findall(r"^## \d+\..*?(?=^## )", prose("README.md"), flags=re.S | re.M)
     assert len(steps) == 10
     assert all("![" in step for step in steps)
-    used = set(re.findall(r"drawings/(.+?)\)", prose("README.md") + prose("carrier/README.md")))
+    pages = ("README.md", "piezo.md", "carrier/README.md")
+    used = set(re.findall(r"drawings/(.+?)\)", "".join(map(prose, pages))))
     assert used == {path.name for path in (outputs.FOLDER / "drawings").iterdir()}

@@ -1,16 +1,15 @@
 """Draws pads' curves in lanes, with each contact and its uncertainty, as SVG.
 
-A photo finish has no words but its labels and "ms". There is no CSS, so a strict content policy
-lets it through.
+A photo finish has no words but its labels and "ms".
 """
 
 import math
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from html import escape
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
+from slaptarget.picture import Pen, Picture
 from slaptarget.text import printable
 
 CLOSE_US = 10_000
@@ -37,7 +36,7 @@ _PAPER, _RULE, _INK, _FAINT = "#11161f", "#39424f", "#ffffff", "#c2cad6"
 _CURVE, _UNDER_CURVE, _CONTACT = "#6cc4ff", "#1b3a54", "#ffd23f"
 _THRESHOLD, _TRUE = "#ff8a80", "#7dffa8"
 
-_DASHES = 'stroke-dasharray="5 6"'
+_DASHES = "5 6"
 
 _Hit = TypeVar("_Hit")
 
@@ -106,25 +105,22 @@ def draw(lanes: Sequence[Lane], span: Span, with_counts: bool = False) -> str:
     bottom = _TOP + lane_height * len(lanes)
     height = max(_HEIGHT, bottom + _AXIS) + _KEY * with_counts
     rows = [(lane, _TOP + row * lane_height) for row, lane in enumerate(lanes)]
-    parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {height}" width="{_WIDTH}" '
-        f'height="{height}" font-family="system-ui, sans-serif" font-weight="700">',
-        f'<rect width="{_WIDTH}" height="{height}" rx="14" fill="{_PAPER}"/>',
-        # An inner <svg> clips the curves at the edges, and needs no id that a page might reuse.
-        f'<svg x="{_LEFT}" width="{_RIGHT - _LEFT}" height="{bottom}" '
-        f'viewBox="{_LEFT} 0 {_RIGHT - _LEFT} {bottom}">',
-        *(part for lane, top in rows for part in _curve(lane, span, top, lane_height)),
-        *(part for lane, top in rows for part in _marks(lane, span, top, lane_height)),
-        "</svg>",
-        *(part for lane, top in rows for part in _captions(lane, zero_us, top, lane_height)),
-        *_axis(span, zero_us, bottom),
-    ]
+    picture = Picture(_WIDTH, height, "system-ui, sans-serif", weight="700")
+    picture.box((0, 0), _WIDTH, height, _PAPER, radius=14)
+    with picture.clipped((_LEFT, 0), _RIGHT - _LEFT, bottom):
+        for lane, top in rows:
+            _curve(picture, lane, span, top, lane_height)
+            _marks(picture, lane, span, top, lane_height)
+    for lane, top in rows:
+        _captions(picture, lane, zero_us, top, lane_height)
+        if with_counts:
+            _counts(picture, lane, span, top, lane_height)
+    _axis(picture, span, zero_us, bottom)
     if with_counts:
-        parts += (part for lane, top in rows for part in _counts(lane, span, top, lane_height))
-        parts += _key(lanes, height - _KEY // 2 - 4)
+        _key(picture, lanes, height - _KEY // 2 - 4)
     if any(lane.marks for lane in lanes):
-        parts.append(_upright(span.x(zero_us), _TOP, bottom, _INK, 2, _DASHES))
-    return "\n".join([*parts, "</svg>\n"])
+        _upright(picture, span.x(zero_us), _TOP, bottom, Pen(_INK, 2, _DASHES))
+    return picture.svg()
 
 
 def xml_safe(text: str) -> str:
@@ -132,21 +128,17 @@ def xml_safe(text: str) -> str:
     return printable(text).replace("\ufffe", "\ufffd").replace("\uffff", "\ufffd")
 
 
-def _curve(lane: Lane, span: Span, top: int, height: int) -> Iterator[str]:
+def _curve(picture: Picture, lane: Lane, span: Span, top: int, height: int) -> None:
     floor = top + height - 2
-    yield f'<path d="M{_LEFT} {floor}H{_RIGHT}" stroke="{_RULE}" stroke-width="2"/>'
+    _level(picture, _LEFT, _RIGHT, floor, Pen(_RULE, 2))
     curve = _visible(lane.curve, span)
     if not curve:
         return
     scale = _scale(lane, span, top, height)
     for run in _unbroken_runs(curve):
-        points = " ".join(f"{span.x(t_us):.1f},{scale.y(count):.1f}" for t_us, count in run)
-        outline = f"{span.x(run[0][0]):.1f},{floor} {points} {span.x(run[-1][0]):.1f},{floor}"
-        yield f'<polygon points="{outline}" fill="{_UNDER_CURVE}"/>'
-        yield (
-            f'<polyline points="{points}" fill="none" stroke="{_CURVE}" stroke-width="4" '
-            'stroke-linejoin="round"/>'
-        )
+        points = [(span.x(t_us), scale.y(count)) for t_us, count in run]
+        picture.shape([(points[0][0], floor), *points, (points[-1][0], floor)], _UNDER_CURVE)
+        picture.line(*points, pen=Pen(_CURVE, 4))
 
 
 def _scale(lane: Lane, span: Span, top: int, height: int) -> _Scale:
@@ -155,19 +147,19 @@ def _scale(lane: Lane, span: Span, top: int, height: int) -> _Scale:
     return _Scale(min(counts), max(*counts, min(counts) + _LEAST_RISE_COUNTS), top, height)
 
 
-def _counts(lane: Lane, span: Span, top: int, height: int) -> Iterator[str]:
+def _counts(picture: Picture, lane: Lane, span: Span, top: int, height: int) -> None:
     """The lane's axis, and its threshold."""
     scale = _scale(lane, span, top, height)
     for count, inward in ((scale.lowest, -4), (scale.highest, 4)):
-        yield _level(_LEFT - 4, _LEFT, scale.y(count), _FAINT)
-        yield _text(str(count), _LEFT - 6, scale.y(count) + inward, _SMALL_FONT, _FAINT, "end")
+        _level(picture, _LEFT - 4, _LEFT, scale.y(count), Pen(_FAINT, 2))
+        picture.text((_LEFT - 6, scale.y(count) + inward), str(count), _SMALL_FONT, "end", _FAINT)
     if lane.threshold is not None:
-        yield _level(_LEFT, _RIGHT, scale.y(lane.threshold), _THRESHOLD, _DASHES)
+        _level(picture, _LEFT, _RIGHT, scale.y(lane.threshold), Pen(_THRESHOLD, 2, _DASHES))
         y = max(scale.y(lane.threshold) - 10, top + 10)
-        yield _text(str(lane.threshold), _RIGHT - 2, y, _SMALL_FONT, _THRESHOLD, "end")
+        picture.text((_RIGHT - 2, y), str(lane.threshold), _SMALL_FONT, "end", _THRESHOLD)
 
 
-def _key(lanes: Sequence[Lane], middle: int) -> Iterator[str]:
+def _key(picture: Picture, lanes: Sequence[Lane], middle: int) -> None:
     left = _LEFT - _COUNTS_WIDTH
     for name, colour, is_drawn in (
         ("counts", _CURVE, True),
@@ -176,8 +168,8 @@ def _key(lanes: Sequence[Lane], middle: int) -> Iterator[str]:
         ("true contact", _TRUE, any(lane.true_us for lane in lanes)),
     ):
         if is_drawn:
-            yield _level(left, left + 20, middle, colour)
-            yield _text(name, left + 26, middle, _SMALL_FONT, colour, "start")
+            _level(picture, left, left + 20, middle, Pen(colour, 2))
+            picture.text((left + 26, middle), name, _SMALL_FONT, "start", colour)
             left += 46 + round(_SMALL_FONT * _width_em(name))
 
 
@@ -196,50 +188,49 @@ def _visible(curve: Sequence[tuple[int, int]], span: Span) -> Sequence[tuple[int
     return curve[max(before - 1, 0) : through + 1]
 
 
-def _marks(lane: Lane, span: Span, top: int, height: int) -> Iterator[str]:
+def _marks(picture: Picture, lane: Lane, span: Span, top: int, height: int) -> None:
     for t_us, uncertainty_us in lane.marks:
         left, right = span.x(t_us - uncertainty_us), span.x(t_us + uncertainty_us)
-        yield (
-            f'<rect x="{left:.1f}" y="{top}" width="{right - left:.1f}" height="{height}" '
-            f'fill="{_CONTACT}" fill-opacity="0.4"/>'
-        )
-        yield _upright(span.x(t_us), top, top + height, _CONTACT, 5)
+        picture.box((left, top), right - left, height, _CONTACT, opacity=0.4)
+        _upright(picture, span.x(t_us), top, top + height, Pen(_CONTACT, 5))
     for t_us in lane.true_us:
-        yield _upright(span.x(t_us), top, top + height, _TRUE, 2)
+        _upright(picture, span.x(t_us), top, top + height, Pen(_TRUE, 2))
 
 
-def _captions(lane: Lane, zero_us: int, top: int, height: int) -> Iterator[str]:
+def _captions(picture: Picture, lane: Lane, zero_us: int, top: int, height: int) -> None:
     size = min(_LARGEST_FONT, height - 8)
     middle = top + height // 2
     room = _LEFT - 2 * _MARGIN
     label, label_size = _fitted(lane.label, size, room)
     if lane.note:
         right = _LEFT - _MARGIN - _COUNTS_WIDTH
-        yield _text(label, right, middle - 9, label_size, _INK, "end")
-        yield _text(lane.note, right, middle + 20, _SMALL_FONT, _FAINT, "end")
+        picture.text((right, middle - 9), label, label_size, "end", _INK)
+        picture.text((right, middle + 20), lane.note, _SMALL_FONT, "end", _FAINT)
     else:
-        yield _text(label, _LEFT - _MARGIN, middle, label_size, _INK, "end")
+        picture.text((_LEFT - _MARGIN, middle), label, label_size, "end", _INK)
     if not lane.marks:
         return
     mark = lane.marks[0]
     room = _WIDTH - _RIGHT - 2 * _MARGIN
     lag, size = _fitted(f"+{_ms(mark.t_us - zero_us)}" if mark.t_us > zero_us else "0", size, room)
     if height >= 60:
-        yield _text(
-            f"±{_ms(mark.uncertainty_us)}", _WIDTH - _MARGIN, middle + 18, 22, _FAINT, "end"
+        picture.text(
+            (_WIDTH - _MARGIN, middle + 18), f"±{_ms(mark.uncertainty_us)}", 22, "end", _FAINT
         )
         middle -= 13
-    yield _text(lag, _WIDTH - _MARGIN, middle, size, _CONTACT, "end")
+    picture.text((_WIDTH - _MARGIN, middle), lag, size, "end", _CONTACT)
 
 
-def _axis(span: Span, zero_us: int, bottom: int) -> Iterator[str]:
+def _axis(picture: Picture, span: Span, zero_us: int, bottom: int) -> None:
     step_us = _round_step((span.to_us - span.from_us) / _MOST_TICKS)
     first = math.ceil((span.from_us - zero_us) / step_us)
     for offset_us in range(first * step_us, span.to_us - zero_us + 1, step_us):
         x = span.x(zero_us + offset_us)
-        yield _upright(x, bottom - 2, bottom + 6, _FAINT, 2)
-        yield _text(f"{offset_us / 1000:g}".replace("-", "−"), x, bottom + 20, 22, _FAINT, "middle")
-    yield _text("ms", _WIDTH - _MARGIN, bottom + 20, 24, _FAINT, "end")
+        _upright(picture, x, bottom - 2, bottom + 6, Pen(_FAINT, 2))
+        picture.text(
+            (x, bottom + 20), f"{offset_us / 1000:g}".replace("-", "−"), 22, "middle", _FAINT
+        )
+    picture.text((_WIDTH - _MARGIN, bottom + 20), "ms", 24, "end", _FAINT)
 
 
 def _round_step(least_us: float) -> int:
@@ -273,16 +264,9 @@ def _letter_width_em(letter: str) -> float:
     return 0.4 if letter in "ijlI.,' " else 0.8 if letter.isupper() else 0.68
 
 
-def _text(text: str, x: float, middle: float, size: int, colour: str, anchor: str) -> str:
-    return (
-        f'<text x="{x:.1f}" y="{middle + 0.35 * size:.1f}" font-size="{size}" fill="{colour}" '
-        f'text-anchor="{anchor}">{escape(text)}</text>'
-    )
+def _level(picture: Picture, left: int, right: int, y: float, pen: Pen) -> None:
+    picture.line((left, y), (right, y), pen=pen)
 
 
-def _level(left: int, right: int, y: float, colour: str, more: str = "") -> str:
-    return f'<path d="M{left} {y:.1f}H{right}" stroke="{colour}" stroke-width="2" {more}/>'
-
-
-def _upright(x: float, top: int, bottom: int, colour: str, width: int, more: str = "") -> str:
-    return f'<path d="M{x:.1f} {top}V{bottom}" stroke="{colour}" stroke-width="{width}" {more}/>'
+def _upright(picture: Picture, x: float, top: int, bottom: int, pen: Pen) -> None:
+    picture.line((x, top), (x, bottom), pen=pen)

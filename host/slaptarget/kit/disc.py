@@ -7,6 +7,7 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from slaptarget.kit.boards import ESP32, S3, Board
 from slaptarget.messages import Phrase
 
 MIN_SEATS = 2
@@ -19,8 +20,6 @@ STRIP_CLEARANCE_MM = 4  # what scissors and a steady hand can keep
 RING_WIDTH_MM = 22  # at least, behind the middle of each pad
 CENTRE_RADIUS_MM = 80
 CENTRE_FOIL_RADIUS_MM = 72  # leaves a border of foam for the film to seal on
-RECESS_MM = (220, 90)  # a full-size breadboard, the USB plug and a knot in its cable
-ROOF_MM = (250, 120)
 GROOVE_WIDTH_MM = 8  # takes a USB cable, but not the knot in it
 
 _HALF_GAP_MM = STRIP_WIDTH_MM / 2 + STRIP_CLEARANCE_MM
@@ -35,16 +34,16 @@ _WIRE_ENDS_MM = 30 + 60 + 160
 class Housing(NamedTuple):
     """What a kit asks of its disc. Sizes are along the cable, then across it."""
 
-    max_seats: int
-    recess_mm: tuple[int, int]
+    board: Board
+    recess_mm: tuple[int, int]  # for the electronics, the USB plug and a knot in its cable
     roof_mm: tuple[int, int]
     has_centre: bool
 
 
 KITS = {
-    "full": Housing(MAX_SEATS, RECESS_MM, ROOF_MM, has_centre=True),
-    "carrier": Housing(MAX_SEATS, (170, 140), (200, 170), has_centre=True),
-    "small": Housing(4, (140, 80), (170, 110), has_centre=False),
+    "full": Housing(S3, (220, 90), (250, 120), has_centre=True),
+    "carrier": Housing(S3, (170, 140), (200, 170), has_centre=True),
+    "small": Housing(ESP32, (140, 80), (170, 110), has_centre=False),
 }
 
 
@@ -56,6 +55,11 @@ class Point(NamedTuple):
         """This point after the disc turns anticlockwise."""
         sin, cos = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
         return Point(self.x * cos - self.y * sin, self.x * sin + self.y * cos)
+
+    @property
+    def drawn(self) -> tuple[float, float]:
+        """Where it is in a picture, whose y axis points down."""
+        return self.x, -self.y
 
 
 Outline = tuple[Point, ...]
@@ -76,6 +80,12 @@ def short_name(pad: int) -> str:
     return f"{pad // 2 + 1}{'LR'[pad % 2]}"
 
 
+def check_seats(seats: int, kit: str, board: Board) -> None:
+    if not MIN_SEATS <= seats <= board.seats:
+        limits = {"kit": Phrase(f"template.{kit}"), "least": MIN_SEATS, "most": board.seats}
+        raise ValueError(Phrase("template.wrong_seats", seats=seats, **limits))
+
+
 @dataclass(frozen=True)
 class Disc:
     seats: int
@@ -84,10 +94,7 @@ class Disc:
     def __post_init__(self) -> None:
         if self.kit not in KITS:
             raise ValueError(f"the kits are {', '.join(KITS)}, not {self.kit}")
-        most = self.housing.max_seats
-        if not MIN_SEATS <= self.seats <= most:
-            limits = {"kit": Phrase(f"template.{self.kit}"), "least": MIN_SEATS, "most": most}
-            raise ValueError(Phrase("template.wrong_seats", seats=self.seats, **limits))
+        check_seats(self.seats, self.kit, self.housing.board)
 
     @property
     def housing(self) -> Housing:

@@ -122,7 +122,7 @@ def test_plot_draws_a_chosen_time_with_no_hit_in_it(tmp_path):
 
 def test_no_line_is_drawn_across_a_gap_in_a_capture():
     curve = [(t_us, 50) for t_us in (*range(0, 5000, 250), *range(90_000, 95_000, 250))]
-    assert draw([Lane("pad 0", curve, [])], Span(0, 95_000)).count("<polyline") == 2
+    assert draw([Lane("pad 0", curve, [])], Span(0, 95_000)).count("<polygon") == 2
 
 
 @pytest.mark.parametrize(

@@ -100,7 +100,7 @@ def test_the_picture_needs_no_css_and_no_script():
     root = ElementTree.fromstring(photographed().svg(1_000_000, {1: "A", 4: "B", 6: "C"}))
     assert root.get("viewBox") == "0 0 700 300"
     tags = {element.tag.removeprefix(SVG) for element in root.iter()}
-    assert tags == {"svg", "rect", "path", "polygon", "polyline", "text"}
+    assert tags == {"svg", "rect", "polygon", "polyline", "text"}
     assert not any("style" in element.attrib for element in root.iter())
 
 

@@ -16,7 +16,7 @@ from slaptarget.kit.disc import (
 from slaptarget.kit.template.tiling import OVERLAP_MM, PAPERS_MM, tiles
 from slaptarget.text import pad_name
 
-DISCS = [Disc(seats, kit) for kit in KITS for seats in range(2, KITS[kit].max_seats + 1)]
+DISCS = [Disc(seats, kit) for kit in KITS for seats in range(2, KITS[kit].board.seats + 1)]
 
 
 @pytest.fixture(params=DISCS, ids=lambda disc: f"{disc.kit}-{disc.seats}")

@@ -1,4 +1,4 @@
-"""`slaptarget template`: the full-size drawings that the disc is cut from and covered with."""
+"""`slaptarget template`: the starter's pages, and the full-size drawings of a disc."""
 
 from pathlib import Path
 
@@ -7,7 +7,8 @@ import click
 from slaptarget.cli.files import refuse_to_replace
 from slaptarget.cli.output import language_option, tell, user_language
 from slaptarget.errors import UserError
-from slaptarget.kit.disc import KITS, MAX_SEATS, MIN_SEATS, Disc
+from slaptarget.kit.boards import ESP32
+from slaptarget.kit.disc import KITS, MAX_SEATS, MIN_SEATS, Disc, check_seats
 from slaptarget.kit.template.tiling import PAPERS_MM, tiles
 from slaptarget.messages import Language, Phrase
 from slaptarget.whole_file import write_whole
@@ -16,16 +17,16 @@ from slaptarget.whole_file import write_whole
 @click.command()
 @click.option(
     "--kit",
-    type=click.Choice(list(KITS), case_sensitive=False),
+    type=click.Choice(["starter", *KITS], case_sensitive=False),
     default="full",
     show_default=True,
-    help="What goes inside: the full kit's breadboard, its carrier board, or the small kit.",
+    help="The starter of card and foil, or the disc of the full, carrier or small kit.",
 )
 @click.option(
     "--seats",
     type=click.IntRange(MIN_SEATS, MAX_SEATS),
     metavar="N",
-    help=f"[default: the kit's most, {MAX_SEATS} or {KITS['small'].max_seats}]",
+    help=f"[default: the kit's most, {MAX_SEATS} or {ESP32.seats}]",
 )
 @click.option(
     "--paper",
@@ -34,13 +35,13 @@ from slaptarget.whole_file import write_whole
     show_default=True,
     help="The paper in your printer.",
 )
-@click.option("--cover", is_flag=True, help="Write the coloured cover instead.")
+@click.option("--cover", is_flag=True, help="Write the disc's coloured cover instead.")
 @language_option
 @click.option(
     "--output",
     "-o",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="The PDF to write.  [default: template-N-seats-PAPER.pdf, or cover-...]",
+    help="The PDF to write.  [default: template-N-seats-PAPER.pdf, cover-... or starter-...]",
 )
 def command(
     kit: str,
@@ -50,17 +51,28 @@ def command(
     language: Language | None,
     output: Path | None,
 ) -> None:
-    """Write the disc's full-size cutting template, or its cover, as a PDF."""
+    """Write the starter's pages, or a disc's cutting template or cover, as a PDF."""
     from slaptarget.kit.template.pdf import cover_pdf, template_pdf
+    from slaptarget.kit.template.starter import starter_pdf
 
+    board = ESP32 if kit == "starter" else KITS[kit].board
+    seats, language = seats or board.seats, language or user_language()
     try:
-        disc = Disc(seats or KITS[kit].max_seats, kit)
+        check_seats(seats, kit, board)
     except ValueError as error:
         raise UserError(*error.args) from None
-    output = output or Path(f"{'cover' if cover else 'template'}-{disc.seats}-seats-{paper}.pdf")
+    if kit == "starter" and cover:
+        raise UserError(Phrase("starter.no_cover"))
+    name = "starter" if kit == "starter" else "cover" if cover else "template"
+    output = output or Path(f"{name}-{seats}-seats-{paper}.pdf")
     refuse_to_replace(output, b"%PDF", Phrase("template.a_pdf"), "--output")
-    pdf = cover_pdf if cover else template_pdf
-    write_whole(output, pdf(disc, paper, language or user_language()))
-    path, sheets = click.format_filename(output), len(tiles(disc.radius_mm, paper))
-    tell(Phrase("template.wrote", path=path, cm=disc.across_cm, seats=disc.seats, sheets=sheets))
+    path = click.format_filename(output)
+    if kit == "starter":
+        write_whole(output, starter_pdf(seats, paper, language))
+        tell(Phrase("starter.wrote", path=path, seats=seats))
+    else:
+        disc = Disc(seats, kit)
+        write_whole(output, (cover_pdf if cover else template_pdf)(disc, paper, language))
+        sheets = len(tiles(disc.radius_mm, paper))
+        tell(Phrase("template.wrote", path=path, cm=disc.across_cm, seats=seats, sheets=sheets))
     tell(Phrase("template.print_it"))

@@ -1,1 +1,1 @@
-"""`slaptarget template`: the drawings that a disc is cut from."""
+"""`slaptarget template`: the starter's pages, and the drawings that a disc is cut from."""

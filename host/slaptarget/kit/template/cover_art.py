@@ -1,22 +1,13 @@
-"""Draws what the players see, on a canvas like that of `disc_art`.
+"""Draws what the players see, in millimetres.
 
 The colours are the display's. The shapes alone tell the hands apart, for black-and-white printers.
 """
 
-from reportlab.lib.colors import HexColor, white
-from reportlab.pdfgen.canvas import Canvas
-
-from slaptarget.kit.disc import (
-    CENTRE_RADIUS_MM,
-    PAD_DEPTH_MM,
-    PAD_WIDTH_MM,
-    Disc,
-    Pad,
-    Point,
-    short_name,
-)
-from slaptarget.kit.template import disc_art as art
+from slaptarget.kit.disc import CENTRE_RADIUS_MM, PAD_DEPTH_MM, PAD_WIDTH_MM, Disc, Point
+from slaptarget.kit.template.disc_art import RIM
 from slaptarget.messages import Words
+from slaptarget.picture import Pen, Picture
+from slaptarget.text import meter_name
 
 SEAT_COLOURS = (
     *("#ff8a75", "#62c9ff", "#ffd84d", "#6fe3a1"),
@@ -29,46 +20,38 @@ TARGET_COLOURS = ("#45205e", "#fff4e0", "#ffc93c", "#fff4e0", "#45205e")  # from
 _BADGE_RADIUS_MM = 24
 
 
-def draw_cover(canvas: Canvas, disc: Disc, words: Words) -> None:
-    canvas.saveState()
+def draw_cover(picture: Picture, disc: Disc, words: Words) -> None:
+    """Round the origin."""
     for pad in disc.pads:
-        with art.placed(canvas, pad.centre, pad.turn_degrees):
-            _draw_pad(canvas, pad, words)
+        with picture.placed(pad.centre.drawn, -pad.turn_degrees):
+            draw_pad(picture, pad.number, words)
     for index, colour in enumerate(TARGET_COLOURS):
-        canvas.setFillColor(HexColor(colour))
-        canvas.circle(0, 0, CENTRE_RADIUS_MM * (1 - index / len(TARGET_COLOURS)), stroke=0, fill=1)
-    art.draw_circle(canvas, art.RIM, disc.radius_mm)
-    with art.placed(
-        canvas, Point(0, 3 - disc.radius_mm).turned(disc.cable_degrees), disc.cable_degrees
-    ):
-        art.centred(canvas, 0, "USB", 4)
-    canvas.restoreState()
+        picture.dot((0, 0), CENTRE_RADIUS_MM * (1 - index / len(TARGET_COLOURS)), colour)
+    picture.dot((0, 0), disc.radius_mm, "none", RIM)
+    with picture.placed((0, 0), -disc.cable_degrees):
+        picture.text((0, disc.radius_mm - 4.5), "USB", 4, "middle")
 
 
-def _draw_pad(canvas: Canvas, pad: Pad, words: Words) -> None:
-    seat, is_right = divmod(pad.number, 2)
-    canvas.setFillColor(HexColor(SEAT_COLOURS[seat]))
+def draw_pad(picture: Picture, pad: int, words: Words) -> None:
+    """Round the origin."""
+    seat, is_right = divmod(pad, 2)
     corner = (-PAD_WIDTH_MM / 2, -PAD_DEPTH_MM / 2)
-    canvas.roundRect(*corner, PAD_WIDTH_MM, PAD_DEPTH_MM, 10, stroke=0, fill=1)
-    ink = TRUE_COLOUR if is_right else FALSE_COLOUR
-    with art.placed(canvas, Point(0, 14)):
-        art.use(canvas, art.Pen(ink, 3.5))
-        canvas.setLineCap(1)
-        canvas.setFillColor(white)
-        canvas.circle(0, 0, _BADGE_RADIUS_MM, fill=1)
-        canvas.setFillColor(HexColor(ink))
-        (_draw_smile if is_right else _draw_cross)(canvas)
-    canvas.setFillColor(HexColor(FALSE_COLOUR))
-    art.centred(canvas, -29, words.say("page.true" if is_right else "page.false"), 15, art.BOLD)
-    art.centred(canvas, -40, short_name(pad.number), 6)
+    picture.box(corner, PAD_WIDTH_MM, PAD_DEPTH_MM, SEAT_COLOURS[seat], radius=10)
+    pen = Pen(TRUE_COLOUR if is_right else FALSE_COLOUR, 3.5, cap="round")
+    with picture.placed((0, -14)):
+        picture.dot((0, 0), _BADGE_RADIUS_MM, "white", pen)
+        (_draw_smile if is_right else _draw_cross)(picture, pen)
+    answer = words.say("page.true" if is_right else "page.false")
+    picture.text((0, 24), answer, 15, "middle", FALSE_COLOUR, bold=True)
+    picture.text((0, 38), words.of(meter_name(pad)), 6, "middle", FALSE_COLOUR)
 
 
-def _draw_smile(canvas: Canvas) -> None:
+def _draw_smile(picture: Picture, pen: Pen) -> None:
     for x in (-8, 8):
-        canvas.ellipse(x - 2.5, 3, x + 2.5, 11, stroke=0, fill=1)
-    canvas.arc(-14, -14, 14, 12, startAng=200, extent=140)
+        picture.box((x - 2.5, -11), 5, 8, pen.colour, radius=2.5)
+    picture.line(*(Point(0, 14).turned(degrees) for degrees in range(-70, 71, 10)), pen=pen)
 
 
-def _draw_cross(canvas: Canvas) -> None:
-    canvas.line(-10, -10, 10, 10)
-    canvas.line(-10, 10, 10, -10)
+def _draw_cross(picture: Picture, pen: Pen) -> None:
+    picture.line((-10, -10), (10, 10), pen=pen)
+    picture.line((-10, 10), (10, -10), pen=pen)

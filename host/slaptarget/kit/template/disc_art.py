@@ -1,17 +1,8 @@
-"""Draws a disc on a PDF canvas whose unit is the millimetre and whose origin is the centre.
+"""Draws a disc's cutting template round the origin, in millimetres.
 
 Everything differs by line style or shade as well as by colour, for black-and-white printers.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import NamedTuple
-
-from reportlab.lib.colors import HexColor
-from reportlab.pdfgen.canvas import Canvas
-from reportlab.pdfgen.pathobject import PDFPathObject
-
-from slap_firmware import pins
 from slaptarget.kit.disc import (
     CENTRE_FOIL_RADIUS_MM,
     CENTRE_RADIUS_MM,
@@ -20,137 +11,73 @@ from slaptarget.kit.disc import (
     Disc,
     Outline,
     Pad,
-    Point,
-    short_name,
 )
-from slaptarget.messages import Language, Words, words
+from slaptarget.kit.template.paper import BLACK, THIN
+from slaptarget.messages import Words
+from slaptarget.picture import XY, Pen, Picture
+from slaptarget.text import meter_name
 
-FONT = "Helvetica"
-BOLD = "Helvetica-Bold"
-_HOLE_RADIUS_MM = 2
+HOLE_RADIUS_MM = 2
 _RING_SHADE = "#ececec"
-_S3 = ("ESP32-S3", pins.S3_BALANCED)
-_WIRING = {"full": _S3, "carrier": _S3, "small": ("ESP32", pins.ESP32_TOUCH)}
 
-
-class Pen(NamedTuple):
-    colour: str
-    width_mm: float
-    dashes_mm: tuple[float, ...] = ()
-
-
-RIM = Pen("#000000", 0.8)
+RIM = Pen(BLACK, 0.8)
 PAD = Pen("#b45309", 0.6)
 STRIP = Pen("#d4d4d4", STRIP_WIDTH_MM)
 RING = Pen("#525252", 0.5)
-CENTRE = Pen("#7e22ce", 0.8, (9, 2))
-CENTRE_FOIL = Pen("#7e22ce", 0.3, (2, 2))
-WIRE = Pen("#1d4ed8", 0.5, (1, 1.5))
-BASE_CUT = Pen("#b91c1c", 0.6, (5, 2))
-ROOF = Pen("#525252", 0.3, (5, 1.5, 1, 1.5))
-THIN = Pen("#000000", 0.2)
+CENTRE = Pen("#7e22ce", 0.8, "9 2")
+CENTRE_FOIL = Pen("#7e22ce", 0.3, "2 2")
+WIRE = Pen("#1d4ed8", 0.5, "1 1.5")
+BASE_CUT = Pen("#b91c1c", 0.6, "5 2")
+ROOF = Pen("#525252", 0.3, "5 1.5 1 1.5")
 
 
-def draw_disc(canvas: Canvas, disc: Disc, language: Language = "en") -> None:
-    _draw_ring(canvas, disc)
+def draw_disc(picture: Picture, disc: Disc, words: Words) -> None:
+    picture.dot((0, 0), disc.ring_radius_mm, _RING_SHADE, RING)
+    picture.shape(_drawn(disc.ring_inside), "white", RING)
     for strip in disc.strips:
-        trace(canvas, STRIP, strip)
-    trace(canvas, ROOF, disc.roof)
-    trace(canvas, BASE_CUT, disc.recess)
-    trace(canvas, BASE_CUT, disc.groove)
+        picture.line(*_drawn(strip), pen=STRIP)
+    for outline, pen in ((disc.roof, ROOF), (disc.recess, BASE_CUT), (disc.groove, BASE_CUT)):
+        picture.shape(_drawn(outline), "none", pen)
     for pad in disc.pads:
-        trace(canvas, PAD, pad.outline)
-        _label_pad(canvas, disc, pad, words(language))
+        picture.shape(_drawn(pad.outline), "none", PAD)
+        _label_pad(picture, disc, pad, words)
     for hole in [disc.ground_hole, *(pad.hole for pad in disc.pads)]:
-        trace(canvas, WIRE, disc.route(hole))
-        draw_hole(canvas, hole)
-    draw_hole(canvas, disc.roof_hole)
-    _label_middle(canvas, disc, words(language))
-    draw_circle(canvas, CENTRE, CENTRE_RADIUS_MM)
+        picture.line(*_drawn(disc.route(hole)), pen=WIRE)
+        picture.dot(hole.drawn, HOLE_RADIUS_MM, BLACK)
+    picture.dot(disc.roof_hole.drawn, HOLE_RADIUS_MM, BLACK)
+    _label_middle(picture, disc, words)
+    picture.dot((0, 0), CENTRE_RADIUS_MM, "none", CENTRE)
     if disc.housing.has_centre:
-        draw_circle(canvas, CENTRE_FOIL, CENTRE_FOIL_RADIUS_MM)
-    draw_circle(canvas, RIM, disc.radius_mm)
+        picture.dot((0, 0), CENTRE_FOIL_RADIUS_MM, "none", CENTRE_FOIL)
+    picture.dot((0, 0), disc.radius_mm, "none", RIM)
 
 
-def use(canvas: Canvas, pen: Pen) -> None:
-    canvas.setStrokeColor(HexColor(pen.colour))
-    canvas.setLineWidth(pen.width_mm)
-    canvas.setDash(list(pen.dashes_mm))
+def _drawn(outline: Outline) -> list[XY]:
+    return [point.drawn for point in outline]
 
 
-def trace(canvas: Canvas, pen: Pen, points: Outline) -> None:
-    """A line between two points, or the closed outline through more."""
-    use(canvas, pen)
-    canvas.drawPath(_path(canvas, points))
-
-
-def draw_circle(canvas: Canvas, pen: Pen, radius_mm: float) -> None:
-    use(canvas, pen)
-    canvas.circle(0, 0, radius_mm)
-
-
-def draw_hole(canvas: Canvas, at: Point) -> None:
-    canvas.circle(at.x, at.y, _HOLE_RADIUS_MM, stroke=0, fill=1)
-
-
-@contextmanager
-def placed(canvas: Canvas, origin: Point, degrees: float = 0, scale: float = 1) -> Iterator[None]:
-    canvas.saveState()
-    canvas.translate(*origin)
-    canvas.rotate(degrees)
-    canvas.scale(scale, scale)
-    yield
-    canvas.restoreState()
-
-
-def centred(canvas: Canvas, y: float, text: str, size_mm: float, font: str = FONT) -> None:
-    canvas.setFont(font, size_mm)
-    canvas.drawCentredString(0, y, text)
-
-
-def _draw_ring(canvas: Canvas, disc: Disc) -> None:
-    canvas.saveState()
-    use(canvas, RING)
-    canvas.setFillColor(HexColor(_RING_SHADE))
-    path = _path(canvas, disc.ring_inside)
-    path.circle(0, 0, disc.ring_radius_mm)
-    canvas.drawPath(path, fill=1)  # only between the two outlines
-    canvas.restoreState()
-
-
-def _path(canvas: Canvas, points: Outline) -> PDFPathObject:
-    path = canvas.beginPath()
-    path.moveTo(*points[0])
-    for point in points[1:]:
-        path.lineTo(*point)
-    if len(points) > 2:
-        path.close()
-    return path
-
-
-def _label_pad(canvas: Canvas, disc: Disc, pad: Pad, words: Words) -> None:
+def _label_pad(picture: Picture, disc: Disc, pad: Pad, words: Words) -> None:
     seat, is_right = divmod(pad.number, 2)
-    chip, gpios = _WIRING[disc.kit]
-    pin = words.say("template.pin", chip=chip, pin=gpios[pad.number])
+    board = disc.housing.board
+    pin = words.say("template.pin", chip=board.chip, pin=board.gpios[pad.number])
     hand = words.say("template.right_hand" if is_right else "template.left_hand", seat=seat + 1)
-    with placed(canvas, pad.centre, pad.turn_degrees):
-        centred(canvas, PAD_DEPTH_MM / 2 - 9, pin, 4)
-        centred(canvas, 8, short_name(pad.number), 28, BOLD)
-        centred(canvas, -16, "TRUE / VRAI" if is_right else "FALSE / FAUX", 9, BOLD)
-        centred(canvas, -30, hand, 6)
+    with picture.placed(pad.centre.drawn, -pad.turn_degrees):
+        picture.text((0, 8 - PAD_DEPTH_MM / 2), pin, 4, "middle")
+        picture.text((0, -18), words.of(meter_name(pad.number)), 28, "middle", bold=True)
+        answer = words.say("page.true" if is_right else "page.false")
+        picture.text((0, 13), answer, 9, "middle", bold=True)
+        picture.text((0, 28), hand, 6, "middle")
 
 
-def _label_middle(canvas: Canvas, disc: Disc, words: Words) -> None:
+def _label_middle(picture: Picture, disc: Disc, words: Words) -> None:
     along, across = disc.housing.recess_mm
-    turn = disc.cable_degrees - 90  # the cable leaves to the right
-    with placed(canvas, Point(0, 0), turn):
-        centred(canvas, -15, words.say("template.cut_recess"), 6, BOLD)
-        centred(canvas, -23, words.say("template.board_here"), 5)
-        canvas.setFont(FONT, 4)
-        canvas.drawRightString(along / 2 - 2, 5.5, words.say("template.groove"))
-        centred(canvas, across / 2 - 15, words.say("template.roof_hole"), 4)
-    with placed(canvas, disc.ground_hole, turn):
-        canvas.setFont(BOLD, 4)
-        canvas.drawCentredString(0, 4.5, "GND")
-    trace(canvas, THIN, (Point(-5, 0), Point(5, 0)))
-    trace(canvas, THIN, (Point(0, -5), Point(0, 5)))
+    turn = 90 - disc.cable_degrees  # the cable leaves to the right
+    with picture.placed((0, 0), turn):
+        picture.text((0, 13), words.say("template.cut_recess"), 6, "middle", bold=True)
+        picture.text((0, 21), words.say("template.board_here"), 5, "middle")
+        picture.text((along / 2 - 2, -7), words.say("template.groove"), 4, "end")
+        picture.text((0, 13.5 - across / 2), words.say("template.roof_hole"), 4, "middle")
+    with picture.placed(disc.ground_hole.drawn, turn):
+        picture.text((0, -6), "GND", 4, "middle", bold=True)
+    picture.line((-5, 0), (5, 0), pen=THIN)
+    picture.line((0, -5), (0, 5), pen=THIN)

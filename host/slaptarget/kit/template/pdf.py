@@ -1,11 +1,7 @@
 """The template and the cover as PDFs: an overview, then the disc at full size on several sheets."""
 
-import io
 from collections.abc import Callable
 from typing import NamedTuple
-
-from reportlab.lib.units import mm
-from reportlab.pdfgen.canvas import Canvas
 
 from slaptarget.kit.disc import (
     CENTRE_FOIL_RADIUS_MM,
@@ -14,61 +10,52 @@ from slaptarget.kit.disc import (
     PAD_WIDTH_MM,
     STRIP_WIDTH_MM,
     Disc,
-    Point,
 )
 from slaptarget.kit.template import disc_art as art
 from slaptarget.kit.template.cover_art import draw_cover
-from slaptarget.kit.template.tiling import FOOTER_MM, MARGIN_MM, PAPERS_MM, Tile, tiles
+from slaptarget.kit.template.paper import BLACK, RULER_MM, THIN, draw_ruler, pdf_of
+from slaptarget.kit.template.tiling import MARGIN_MM, PAPERS_MM, Tile, tiles
 from slaptarget.messages import Language, Phrase, Words, words
+from slaptarget.picture import Pen, Picture
 
-_RULER_MM = 100
 _LINE_MM = 5.2
 _TEXT_MM = 3.5
-_MAP_BOTTOM_MM = 86
-_MAP_TOP_GAP_MM = 58
-_SHEET_EDGE = art.Pen("#0f766e", 0.2)
+_ABOVE_MAP_MM = 58
+_BELOW_MAP_MM = 86
+_SHEET_EDGE = Pen("#0f766e", 0.2)
 
-_Legend = list[tuple[art.Pen | None, str]]  # None stands for a hole
+_Legend = list[tuple[Pen | None, str]]  # None stands for a hole
 
 
 class _Drawing(NamedTuple):
+    disc: Disc
     words: Words
-    title: str
-    draw: Callable[[Canvas], None]
+    kind: str
+    draw: Callable[[Picture, Disc, Words], None]
     legend: _Legend
-    crosses: art.Pen = art.THIN
+    crosses: Pen
+
+    @property
+    def title(self) -> str:
+        kind, disc = Phrase(f"template.{self.kind}"), self.disc
+        return self.words.say("template.title", kind=kind, seats=disc.seats, cm=disc.across_cm)
 
 
 def template_pdf(disc: Disc, paper: str, language: Language = "en") -> bytes:
-    drawing = _Drawing(
-        words(language),
-        _title(disc, disc.kit, words(language)),
-        lambda canvas: art.draw_disc(canvas, disc, language),
-        _template_legend(disc),
-    )
-    return _pdf(drawing, disc, paper)
+    legend = _template_legend(disc)
+    return _pdf(_Drawing(disc, words(language), disc.kit, art.draw_disc, legend, THIN), paper)
 
 
 def cover_pdf(disc: Disc, paper: str, language: Language = "en") -> bytes:
-    drawing = _Drawing(
-        words(language),
-        _title(disc, "cover", words(language)),
-        lambda canvas: draw_cover(canvas, disc, words(language)),
-        [(art.RIM, Phrase("template.cut_cover"))],
-        crosses=art.Pen("#b0b0b0", 0.2),  # they stay in sight
-    )
-    return _pdf(drawing, disc, paper)
-
-
-def _title(disc: Disc, kind: str, words: Words) -> str:
-    name = words.say(f"template.{kind}")
-    return words.say("template.title", kind=name, seats=disc.seats, cm=disc.across_cm)
+    legend: _Legend = [(art.RIM, Phrase("template.cut_cover"))]
+    crosses = Pen("#b0b0b0", 0.2)  # faint, since they stay in sight
+    return _pdf(_Drawing(disc, words(language), "cover", draw_cover, legend, crosses), paper)
 
 
 def _template_legend(disc: Disc) -> _Legend:
     pads, housing = len(disc.pads), disc.housing
     wires = pads + 2 + housing.has_centre
-    strip = art.STRIP._replace(width_mm=3)
+    strip = art.STRIP._replace(width=3)
     foil = [(art.CENTRE_FOIL, Phrase("template.centre_foil", mm=2 * CENTRE_FOIL_RADIUS_MM))]
     return [
         (art.RIM, Phrase("template.rim")),
@@ -84,105 +71,67 @@ def _template_legend(disc: Disc) -> _Legend:
     ]
 
 
-def _pdf(drawing: _Drawing, disc: Disc, paper: str) -> bytes:
-    width_mm, height_mm = PAPERS_MM[paper]
-    sheets = tiles(disc.radius_mm, paper)
-    pdf = io.BytesIO()
-    canvas = Canvas(pdf, pagesize=(width_mm * mm, height_mm * mm), invariant=True)
-    canvas.setTitle(drawing.title)
-    canvas.setViewerPreference("PrintScaling", "None")
-    canvas.setViewerPreference("Duplex", "Simplex")
-    canvas.scale(mm, mm)
-    _draw_overview(canvas, drawing, sheets, width_mm, height_mm)
-    for sheet in sheets:
-        canvas.showPage()
-        canvas.scale(mm, mm)
-        _draw_sheet(canvas, drawing, sheet)
-    canvas.save()
-    return pdf.getvalue()
+def _pdf(drawing: _Drawing, paper: str) -> bytes:
+    sheets = tiles(drawing.disc.radius_mm, paper)
+    pages = [_overview(drawing, sheets, paper), *(_sheet(drawing, each, paper) for each in sheets)]
+    return pdf_of(drawing.title, pages)
 
 
-def _draw_overview(
-    canvas: Canvas, drawing: _Drawing, sheets: list[Tile], width_mm: float, height_mm: float
-) -> None:
-    top = height_mm - MARGIN_MM
-    _write(canvas, Point(MARGIN_MM, top - 7), drawing.title, 7, art.BOLD)
-    for index, step in enumerate(drawing.words.say("template.steps", mm=_RULER_MM).splitlines()):
-        _write(canvas, Point(MARGIN_MM, top - 15 - index * _LINE_MM), step)
+def _overview(drawing: _Drawing, sheets: list[Tile], paper: str) -> Picture:
+    page = Picture(*PAPERS_MM[paper])
+    page.text((MARGIN_MM, MARGIN_MM + 4.5), drawing.title, 7, bold=True)
+    steps = drawing.words.say("template.steps", mm=RULER_MM)
+    page.text((MARGIN_MM, MARGIN_MM + 14), steps, _TEXT_MM)
 
-    map_width = width_mm - 2 * MARGIN_MM - 24  # clear of the upright ruler
-    map_height = height_mm - _MAP_TOP_GAP_MM - _MAP_BOTTOM_MM
+    map_width = page.width - 2 * MARGIN_MM - 24  # clear of the upright ruler
+    map_height = page.height - _ABOVE_MAP_MM - _BELOW_MAP_MM
     scale = min(map_width / (-2 * sheets[0].left), map_height / (-2 * sheets[-1].bottom))
-    with art.placed(canvas, Point(width_mm / 2, _MAP_BOTTOM_MM + map_height / 2), scale=scale):
-        _draw_map(canvas, drawing, sheets)
+    with page.placed((page.width / 2, _ABOVE_MAP_MM + map_height / 2), scale=scale):
+        _draw_map(page, drawing, sheets)
 
-    _draw_legend(canvas, drawing)
-    _draw_ruler(canvas, drawing, Point(width_mm - MARGIN_MM - _RULER_MM - 14, MARGIN_MM + 4))
-    _draw_ruler(canvas, drawing, Point(width_mm - MARGIN_MM - 4, MARGIN_MM + 14), degrees=90)
+    for index, (pen, meaning) in enumerate(drawing.legend):
+        y = page.height - _BELOW_MAP_MM + 9 + index * _LINE_MM
+        if pen is None:
+            page.dot((MARGIN_MM + 7, y), art.HOLE_RADIUS_MM, BLACK)
+        else:
+            page.line((MARGIN_MM, y), (MARGIN_MM + 14, y), pen=pen)
+        page.text((MARGIN_MM + 18, y), drawing.words.of(meaning), _TEXT_MM)
+    right, bottom = page.width - MARGIN_MM, page.height - MARGIN_MM
+    draw_ruler(page, (right - RULER_MM - 14, bottom - 4), drawing.words)
+    draw_ruler(page, (right - 4, bottom - 14), drawing.words, degrees=-90)
+    return page
 
 
-def _draw_map(canvas: Canvas, drawing: _Drawing, sheets: list[Tile]) -> None:
-    drawing.draw(canvas)
-    art.use(canvas, _SHEET_EDGE._replace(width_mm=0.6))
-    canvas.setFillColor(_SHEET_EDGE.colour)
+def _draw_map(page: Picture, drawing: _Drawing, sheets: list[Tile]) -> None:
+    drawing.draw(page, drawing.disc, drawing.words)
     for sheet in sheets:
-        canvas.rect(sheet.left, sheet.bottom, sheet.width, sheet.height)
+        left, top = sheet.top_left.drawn
+        page.box((left, top), sheet.width, sheet.height, "none", _SHEET_EDGE._replace(width=0.6))
         row, column = sheet.name[0], sheet.name[1:]
         if column == "1":
-            _write(canvas, Point(sheet.left - 20, sheet.bottom + sheet.height / 2), row, 18)
+            page.text((left - 14, top + sheet.height / 2), row, 18, "middle", _SHEET_EDGE.colour)
         if row == "A":
-            top = sheet.bottom + sheet.height
-            _write(canvas, Point(sheet.left + sheet.width / 2 - 5, top + 5), column, 18)
+            page.text((left + sheet.width / 2, top - 11), column, 18, "middle", _SHEET_EDGE.colour)
 
 
-def _draw_legend(canvas: Canvas, drawing: _Drawing) -> None:
-    for index, (pen, meaning) in enumerate(drawing.legend):
-        y = _MAP_BOTTOM_MM - 10 - index * _LINE_MM
-        if pen is None:
-            art.draw_hole(canvas, Point(MARGIN_MM + 7, y + 1.2))
-        else:
-            art.trace(canvas, pen, (Point(MARGIN_MM, y + 1.2), Point(MARGIN_MM + 14, y + 1.2)))
-        _write(canvas, Point(MARGIN_MM + 18, y), drawing.words.of(meaning))
-
-
-def _draw_sheet(canvas: Canvas, drawing: _Drawing, sheet: Tile) -> None:
-    centre = Point(MARGIN_MM - sheet.left, MARGIN_MM + FOOTER_MM - sheet.bottom)
-    with art.placed(canvas, centre):
-        frame = canvas.beginPath()
-        frame.rect(sheet.left, sheet.bottom, sheet.width, sheet.height)
-        art.use(canvas, _SHEET_EDGE)
-        canvas.clipPath(frame, stroke=1)
-        drawing.draw(canvas)
+def _sheet(drawing: _Drawing, sheet: Tile, paper: str) -> Picture:
+    page, corner = Picture(*PAPERS_MM[paper]), (MARGIN_MM, MARGIN_MM)
+    left, top = sheet.top_left.drawn
+    with (
+        page.clipped(corner, sheet.width, sheet.height),
+        page.placed((MARGIN_MM - left, MARGIN_MM - top)),
+    ):
+        drawing.draw(page, drawing.disc, drawing.words)
         for mark in sheet.marks:
-            _draw_cross(canvas, drawing.crosses, mark)
+            # Its arms run out to the trimmed edge, where they meet those of the sheet below.
+            x, y = mark.drawn
+            page.line((x - 9, y), (x + 9, y), pen=drawing.crosses)
+            page.line((x, y - 9), (x, y + 9), pen=drawing.crosses)
+            page.dot((x, y), 3, "none", drawing.crosses)
+    page.box(corner, sheet.width, sheet.height, "none", _SHEET_EDGE)
+    bottom = page.height - MARGIN_MM
     name = drawing.words.say("template.sheet", name=sheet.name)
-    _write(canvas, Point(MARGIN_MM, MARGIN_MM + 5), name, 7, art.BOLD)
-    _write(canvas, Point(MARGIN_MM, MARGIN_MM), drawing.title)
-    _draw_ruler(canvas, drawing, Point(MARGIN_MM + sheet.width - _RULER_MM - 4, MARGIN_MM + 4))
-
-
-def _draw_cross(canvas: Canvas, pen: art.Pen, at: Point) -> None:
-    """Its arms run out to the trimmed edge, where they meet those of the sheet below."""
-    with art.placed(canvas, at):
-        art.trace(canvas, pen, (Point(-9, 0), Point(9, 0)))
-        art.trace(canvas, pen, (Point(0, -9), Point(0, 9)))
-        canvas.circle(0, 0, 3)
-
-
-def _draw_ruler(canvas: Canvas, drawing: _Drawing, start: Point, degrees: float = 0) -> None:
-    with art.placed(canvas, start, degrees):
-        art.trace(canvas, art.THIN, (Point(0, 0), Point(_RULER_MM, 0)))
-        canvas.setFont(art.FONT, 2.8)
-        for x in range(_RULER_MM + 1):
-            canvas.line(x, 0, x, 4 if x % 10 == 0 else 3 if x % 5 == 0 else 1.5)
-            if x % 10 == 0:
-                canvas.drawCentredString(x, 5, str(x))
-        caption = drawing.words.say("template.ruler", mm=_RULER_MM)
-        canvas.drawCentredString(_RULER_MM / 2, -3.3, caption)
-
-
-def _write(
-    canvas: Canvas, at: Point, text: str, size_mm: float = _TEXT_MM, font: str = art.FONT
-) -> None:
-    canvas.setFont(font, size_mm)
-    canvas.drawString(at.x, at.y, text)
+    page.text((MARGIN_MM, bottom - 7.5), name, 7, bold=True)
+    page.text((MARGIN_MM, bottom - 1.2), drawing.title, 3)
+    draw_ruler(page, (MARGIN_MM + sheet.width - RULER_MM - 4, bottom - 4), drawing.words)
+    return page

@@ -22,6 +22,10 @@ class Tile:
     height: float
 
     @property
+    def top_left(self) -> Point:
+        return Point(self.left, self.bottom + self.height)
+
+    @property
     def marks(self) -> list[Point]:
         """Points in the middle of the overlaps, which the neighbouring sheets show too."""
         inset = OVERLAP_MM / 2

@@ -10,11 +10,12 @@ from PIL import Image, ImageChops, ImageColor
 
 from slap_firmware import pins
 from slaptarget.cli.kit.template import command
-from slaptarget.kit.disc import KITS, Disc, Point, short_name
+from slaptarget.kit.disc import KITS, Disc, Point
 from slaptarget.kit.template import cover_art
 from slaptarget.kit.template.pdf import cover_pdf, template_pdf
 from slaptarget.kit.template.tiling import FOOTER_MM, MARGIN_MM, tiles
 from slaptarget.messages import LANGUAGES, words
+from slaptarget.text import meter_name
 from tests.support.in_process import slaptarget_here
 from tests.support.tools import ROOT, slaptarget
 
@@ -125,7 +126,7 @@ def test_each_label_is_printed_on_its_own_pad_with_the_firmwares_pins(kit, chip,
         xs, ys = zip(*on_paper, strict=True)
         box = [edge * POINTS_A_MM for edge in (min(xs), min(ys), max(xs), max(ys))]
         label = text.get_text_bounded(*box)
-        assert short_name(pad.number) in label
+        assert meter_name(pad.number) in label
         assert ("TRUE" if pad.number % 2 else "FALSE") in label
         assert re.search(rf"{chip} pin {gpios[pad.number]}\b", label)
 
@@ -165,6 +166,9 @@ def test_the_template_and_its_command_speak_french(tmp_path):
     assert "cm pour 2 places" in done.stdout
     sheet = pypdfium2.PdfDocument(tmp_path / "disc.pdf")[1].get_textpage().get_text_range()
     assert all(text in sheet for text in ("Feuille A1", "kit complet", "Ce trait", "main gauche"))
+    for pdf in (template_pdf, cover_pdf):
+        text = pypdfium2.PdfDocument(pdf(Disc(2), "a4", "fr"))[0].get_textpage().get_text_range()
+        assert set(re.findall(r"\b\d[A-Z]\b", text)) == {"1G", "1D", "2G", "2D"}
     done = slaptarget_here("template", "--kit", "small", "--seats", 5, "--lang", "fr")
     assert "le petit kit a de 2 à 4 places" in done.stderr
 
@@ -193,6 +197,8 @@ def test_a_failed_write_leaves_the_earlier_pdf(tmp_path, monkeypatch):
     [
         (["--seats", "9"], "2<=x<=8"),
         (["--kit", "small", "--seats", "5"], "the small kit has 2 to 4 seats"),
+        (["--kit", "starter", "--seats", "5"], "the starter has 2 to 4 seats"),
+        (["--kit", "starter", "--cover"], "leave out --cover"),
         (["--paper", "a3"], "'a4', 'letter'"),
         (["-o", "missing/disc.pdf"], "No such file"),
         (["-o", "deck.csv"], "deck.csv: exists and is not a PDF"),

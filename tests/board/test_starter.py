@@ -1,0 +1,58 @@
+"""The starter's mats in the pad model, read by the firmware's detector with no calibration."""
+
+from dataclasses import replace
+
+import pytest
+
+from board.model import starter
+from board.model.starter import ADULT, CHILD, COVERS, THICKEST, THINNEST, added_counts, children_in
+from slaptarget.bench.traces.detect import detect
+from slaptarget.bench.traces.scanning import scan_scene, tuning_of
+from slaptarget.virtual.circuits import Touch
+from slaptarget.virtual.players import Players
+
+CORRUGATED, PAGE_ALONE = max(COVERS.values()), min(COVERS.values())
+
+
+def pads_hit(room, hands, held_us=80_000):
+    """The hands land 2 ms apart, one a seat."""
+    players = Players(8, 1, room)
+    for seat, hand in enumerate(hands):
+        players.press(2 * seat, 500_000 + 2000 * seat, hand)
+        players.lift(2 * seat, 500_000 + held_us)
+    scans = scan_scene(players.scenes(0, 650_000 + held_us), "touch")
+    return sorted(hit.pad for hit in detect(scans, tuning_of(Touch)))
+
+
+@pytest.mark.parametrize("cover_mm", [THINNEST, THICKEST])
+@pytest.mark.parametrize("name", ["charger", "battery"])
+def test_a_childs_hand_counts_alone_and_among_three_adults(name, cover_mm):
+    wrist_up = children_in(starter.room(name, cover_mm, wrist_down=False))
+    assert pads_hit(wrist_up, [CHILD]) == [0]
+    crowd = [ADULT, ADULT, ADULT, CHILD]
+    assert pads_hit(children_in(starter.room(name, cover_mm)), crowd) == [0, 2, 4, 6]
+
+
+def test_card_twice_as_thick_would_miss_a_child_among_adults_on_battery():
+    room = children_in(starter.room("battery", COVERS["2 mm of card, in loose layers"]))
+    assert pads_hit(room, [ADULT, ADULT, ADULT, CHILD]) == [0, 2, 4]
+
+
+def test_corrugated_card_would_miss_a_child_on_battery():
+    assert (
+        pads_hit(children_in(starter.room("battery", CORRUGATED, wrist_down=False)), [CHILD]) == []
+    )
+
+
+def test_an_adult_who_leans_on_the_thinnest_card_on_a_charger_is_one_hit():
+    room = replace(starter.room("charger", THINNEST), body_pf=(200, 200))
+    assert pads_hit(room, [ADULT], held_us=500_000) == [0]
+
+
+def test_with_no_card_a_chargers_hum_would_stall_the_touch_block():
+    def most(cover_mm):
+        return added_counts(replace(starter.room("charger", cover_mm), body_pf=(200, 200)), ADULT)[
+            1
+        ]
+
+    assert most(THINNEST) < 0.6 * Touch.ceiling < 0.9 * Touch.ceiling < most(PAGE_ALONE)
