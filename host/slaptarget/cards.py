@@ -21,14 +21,16 @@ ROLES |= {"joueur": "player", "autre": "other", "lecteur": "reader"}
 class Sentence(Struct, frozen=True, omit_defaults=True):
     text: str
     answer: Answer
-    answers: tuple[bool, ...] = ()  # by seat, if the host has worked out the truth for "each"
+    answers: tuple[bool | None, ...] = ()  # by seat, if the host has worked out "each"
     pattern: str = ""  # the built-in or family text that it was made from for this table
     claim: str = ""  # what the host has still to work out, in the terms of `games.declic.claims`
     by_reader: "tuple[Sentence, ...]" = ()  # its wording for each seat, if it names the reader
 
-    def truths(self, seats: int) -> tuple[bool, ...] | None:
+    def truths(self, seats: int) -> tuple[bool | None, ...] | None:
         """None if the table has to be asked."""
-        return (self.answer,) * seats if isinstance(self.answer, bool) else self.answers or None
+        if isinstance(self.answer, bool):
+            return (self.answer,) * seats
+        return self.answers if len(self.answers) == seats else None
 
 
 class SentenceCard(Struct, frozen=True):

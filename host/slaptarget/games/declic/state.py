@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from slaptarget.cards import COLOURS, Colour, Sentence
+from slaptarget.games.declic.claims import as_it_stands
 from slaptarget.games.declic.events import DeclicStart
 from slaptarget.games.declic.judging import Judgement
 from slaptarget.games.declic.reading import Reading
@@ -49,6 +50,11 @@ class DeclicState(Struct, frozen=True, gc=False):
     @property
     def sentence(self) -> Sentence | None:
         """The secret being read, or about to be. None with printed cards."""
+        dealt = self._dealt_sentence
+        return dealt and as_it_stands(dealt, self.reader, self.points, self.piles)
+
+    @property
+    def _dealt_sentence(self) -> Sentence | None:
         if self.substitute:
             return self.substitute
         spares, cards = self.setup.host_sentences, self.setup.cards
