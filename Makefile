@@ -62,7 +62,7 @@ check-carrier:
 	$(CARRIER) --check
 
 lock: .venv/.uv
-	$(COMPILE) --extra flash --group dev --output-file requirements-dev.lock
+	$(COMPILE) --extra flash --extra voice --group dev --output-file requirements-dev.lock
 	$(COMPILE) --constraint requirements-dev.lock --no-annotate --output-file requirements.lock
 
 .venv/.uv:
