@@ -9,6 +9,7 @@ FORMAT = 1
 
 Side = Literal["left", "right"]
 Style = Literal["pads", "pile"]
+Odds = Literal["likely", "unlikely"]
 Seat = Annotated[int, Meta(ge=0)]
 Microseconds = Annotated[int, Meta(ge=0, le=2**53)]
 HeadStart = Annotated[int, Meta(ge=0, le=2000)]
@@ -56,8 +57,11 @@ class Hit(Event, frozen=True, tag="hit"):
     uncertainty_us: Microseconds
     left_us: Microseconds | None = None  # in a pile, when the hand left its pad
     untimed: bool = False  # its landing was not felt, and `t_us` is when it was taken as landed
+    in_pile: Odds | None = None  # of an untimed hand that may not have landed at all
 
     def __post_init__(self) -> None:
+        if self.in_pile and not self.untimed:
+            raise ValueError("only an untimed hit has `in_pile`")
         if self.untimed and self.left_us is None:
             raise ValueError("an untimed hit needs `left_us`")
         if (self.left_us or 0) > self.t_us:

@@ -1,7 +1,7 @@
 """The lines of a recording of Déclic!?."""
 
 from slaptarget.cards import Sentence, SentenceCard
-from slaptarget.games.events import Event, HeadStart, Seat, Start, Style
+from slaptarget.games.events import Event, HeadStart, Microseconds, Seat, Start, Style
 
 
 class DeclicStart(Start, frozen=True, tag="declic"):
@@ -30,10 +30,15 @@ class DeclicStart(Start, frozen=True, tag="declic"):
 
 class Read(Event, frozen=True, tag="read"):
     by_host: bool = False
+    again: bool = False  # in place of a reading that nobody has answered
 
 
 class Open(Event, frozen=True, tag="open"):
-    pass
+    ago_us: Microseconds = 0  # a voice learns of its last sound after the fact
+
+
+class Close(Event, frozen=True, tag="close"):
+    """Ends the slapping when no hand that was felt can."""
 
 
 class _Ruling(Event, frozen=True):
@@ -57,7 +62,7 @@ class Truth(_Answered, frozen=True, tag="truth"):
 
 
 class Pick(_Ruling, frozen=True, tag="pick"):
-    seat: Seat | None  # None: the table cannot tell who should pay, so nobody does
+    seat: Seat | None  # None: nobody
     by_lot: bool = False
 
 
@@ -90,4 +95,4 @@ class Reply(_Ruling, frozen=True, tag="reply"):
     is_decision = True
 
 
-EVENTS = (Read, Open, Truth, Pick, Void, CorrectTruth, CorrectWinner, Redraw, AskEach, Reply)
+EVENTS = (Read, Open, Close, Truth, Pick, Void, CorrectTruth, CorrectWinner, Redraw, AskEach, Reply)
