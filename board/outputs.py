@@ -13,7 +13,7 @@ from board.pictures.carrier import carrier_board, mounting
 from board.pictures.layers import layers
 from board.pictures.schematic import extras_schematic, schematic
 from slap_firmware.scanners.balanced_counts import RAIL_OHMS, SERIES_OHMS
-from slaptarget.kit.boards import ESP32, S3
+from slaptarget.kit.boards import S3
 from slaptarget.kit.disc import MAX_SEATS, MIN_SEATS, Disc
 from slaptarget.text import meter_name
 
@@ -24,9 +24,8 @@ def drawings() -> dict[Path, str]:
     svgs = {
         "starter": bench_steps.starter(),
         "layers": layers(),
-        "schematic-full": schematic(S3),
+        "schematic-full": schematic(),
         "schematic-extras": extras_schematic(),
-        "schematic-small": schematic(ESP32),
         "wiring-full": wiring.full_kit(),
         "wiring-extras": wiring.extras(),
         "wiring-carrier": carrier_board(),

@@ -7,6 +7,8 @@ from board.carrier.design import GROUND, Design, Part
 from board.carrier.layout import SOCKET_X, carrier
 from board.pictures.figure import FOIL, GREY, ROOF, TOP_FOAM, WIRE, Figure
 from slaptarget.kit.boards import S3
+from slaptarget.kit.wiring import PITCH, draw_board
+from slaptarget.messages import words
 from slaptarget.picture import INK, XY, Pen
 from slaptarget.text import meter_name
 
@@ -16,7 +18,7 @@ _EDGE_X = 45.6
 
 
 def carrier_board() -> str:
-    picture, design = Figure("Carrier board: each wire goes to its own name", 980, 720), carrier()
+    picture, design = Figure("Carrier board: each wire goes to its own name", 1030, 720), carrier()
     _box(picture, design.top_left, design.bottom_right, "#166534")
     for part in design.parts:
         _draw_part(picture, part)
@@ -132,13 +134,6 @@ def _draw_plug(picture: Figure, design: Design) -> None:
 
 
 def _draw_development_board(picture: Figure) -> None:
-    _box(picture, (-SOCKET_X - 1.3, -1), (SOCKET_X + 1.3, 62.5), "#1e293b")
-    _box(picture, (-9, -7), (9, -1), "#334155")
-    _box(picture, (-9, -1), (9, 18), "#cbd5e1")
-    picture.text(_xy((0, -4)), "aerial", 12, "middle", "white")
-    picture.text(_xy((0, 8)), "metal can", 12, "middle")
-    picture.text(_xy((0, 32)), S3.name, 13, "middle", "white", bold=True)
-    for x, socket in zip((-6, 6), S3.sockets, strict=True):
-        _box(picture, (x - 4, 58), (x + 4, 63.5), "#cbd5e1")
-        picture.text(_xy((x, 60.7)), socket, 12, "middle", bold=True)
-    picture.point_out(_xy((-6, 63.5)), _xy((-6, 71)), "The cable goes in UART")
+    with picture.placed(_xy((-SOCKET_X, 0)), scale=_SCALE * catalogue.PIN_PITCH_MM / PITCH):
+        draw_board(picture, S3, (0, 0), 9, (), words("en"))
+    picture.point_out(_xy((-3.5, 57)), _xy((-3.5, 71)), "The cable goes in UART")

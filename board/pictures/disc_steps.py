@@ -26,6 +26,7 @@ from slaptarget.kit.disc import (
 )
 from slaptarget.kit.template import cover_art
 from slaptarget.kit.template.tiling import tiles
+from slaptarget.messages import words
 from slaptarget.picture import INK, XY, Pen
 from slaptarget.text import meter_name
 
@@ -40,23 +41,23 @@ class _View:
     def __init__(
         self, picture: Figure, at: XY = (260, 290), scale: float = 1, from_below: bool = False
     ) -> None:
-        self._picture, self._at, self._scale = picture, at, scale
+        self.picture, self._at, self._scale = picture, at, scale
         self._right = -scale if from_below else scale
 
     def xy(self, point: Point) -> XY:
         return self._at[0] + self._right * point.x, self._at[1] - self._scale * point.y
 
     def circle(self, radius_mm: float, fill: str, edge: str = INK, at: Point = _MIDDLE) -> None:
-        self._picture.dot(self.xy(at), radius_mm * self._scale, fill, edge)
+        self.picture.dot(self.xy(at), radius_mm * self._scale, fill, edge)
 
     def shape(self, outline: Iterable[Point], fill: str, edge: Pen | str = INK) -> None:
-        self._picture.shape(map(self.xy, outline), fill, edge)
+        self.picture.shape(map(self.xy, outline), fill, edge)
 
     def line(self, points: Iterable[Point], colour: str, width_mm: float) -> None:
-        self._picture.line(*map(self.xy, points), pen=Pen(colour, width_mm * self._scale))
+        self.picture.line(*map(self.xy, points), pen=Pen(colour, width_mm * self._scale))
 
     def name(self, at: Point, text: str, size: float = 15) -> None:
-        self._picture.text(self.xy(at), text, size, "middle", bold=True)
+        self.picture.text(self.xy(at), text, size, "middle", bold=True)
 
     def holes(self) -> None:
         for hole in [_DISC.ground_hole, _DISC.roof_hole, *(pad.hole for pad in _DISC.pads)]:
@@ -65,7 +66,7 @@ class _View:
     def notes(self, *notes: tuple[Point, str]) -> None:
         """Each level with its target."""
         for target, text in notes:
-            self._picture.note(self.xy(target), (_NOTES_X, self.xy(target)[1]), text)
+            self.picture.note(self.xy(target), (_NOTES_X, self.xy(target)[1]), text)
 
 
 def template() -> str:
@@ -251,10 +252,7 @@ def _draw_finished(view: _View) -> None:
 
 def _draw_cover(view: _View) -> None:
     view.line((Point(0, -240).turned(_DISC.cable_degrees), Point(0, 0)), INK, 5)
-    view.circle(_DISC.radius_mm + 2, COVER)
-    view.circle(_DISC.radius_mm - 6, "white", GREY)
-    for pad in _DISC.pads:
-        view.shape(pad.outline, cover_art.SEAT_COLOURS[pad.number // 2], "none")
-        view.name(pad.centre, meter_name(pad.number), 20)
-    for index, colour in enumerate(cover_art.TARGET_COLOURS):
-        view.circle(CENTRE_RADIUS_MM * (1 - index / len(cover_art.TARGET_COLOURS)), colour, "none")
+    view.circle(_DISC.radius_mm + 4, COVER)
+    view.circle(_DISC.radius_mm, "white")
+    with view.picture.placed(view.xy(_MIDDLE)):
+        cover_art.draw_cover(view.picture, _DISC, words("en"))

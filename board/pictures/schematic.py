@@ -1,4 +1,4 @@
-"""The circuit diagram of either kit."""
+"""The circuit diagrams of the full kit."""
 
 import re
 
@@ -9,28 +9,23 @@ from schemdraw.segments import SegmentText
 from board.kits import LIGHTS_OHMS, PIEZO_OHMS, ohms
 from slap_firmware import pins
 from slap_firmware.scanners.balanced_counts import CENTRE_OHMS, RAIL_OHMS, SERIES_OHMS
-from slaptarget.kit.boards import S3, Board
+from slaptarget.kit.boards import S3
 from slaptarget.text import meter_name
 
 _HALF_WIDTH = 2.6
+_ROW_HEIGHT = 2.6
 _RAIL_RISE = 0.95
 
 
-def schematic(board: Board) -> str:
+def schematic() -> str:
     """A row a seat, with its left pad on the left."""
-    has_resistors = board is S3
-    row_height = 2.6 if has_resistors else 1.3
     drawing = _new_drawing()
-    bottom = -(board.seats - 1) * row_height - 1.4
-    _add_board(drawing, board, bottom, has_resistors)
-    for pad, gpio in enumerate(board.gpios):
-        side, y = (1 if pad % 2 else -1), -(pad // 2) * row_height
+    _add_board(drawing, bottom=-(S3.seats - 1) * _ROW_HEIGHT - 1.4)
+    end_x = _HALF_WIDTH + 4.4
+    for pad, gpio in enumerate(S3.gpios):
+        side, y = (1 if pad % 2 else -1), -(pad // 2) * _ROW_HEIGHT
         _add_text(drawing, (side * (_HALF_WIDTH - 0.8), y), f"pin {gpio}")
-        end_x = _HALF_WIDTH + (4.4 if has_resistors else 2)
-        if has_resistors:
-            _add_resistors(drawing, side, y, end_x)
-        else:
-            drawing.add(elements.Line().endpoints((side * _HALF_WIDTH, y), (side * end_x, y)))
+        _add_resistors(drawing, side, y, end_x)
         _add_plate(drawing, (side * (end_x + 0.9), y), 0.9, f"pad {meter_name(pad)}")
     return _svg(drawing)
 
@@ -71,15 +66,14 @@ def _svg(drawing: schemdraw.Drawing) -> str:
     return _rounded(_on_white(drawing.get_imagedata("svg").decode()))
 
 
-def _add_board(drawing: schemdraw.Drawing, board: Board, bottom: float, has_rail: bool) -> None:
-    top = 2.7 if has_rail else 2
+def _add_board(drawing: schemdraw.Drawing, bottom: float) -> None:
+    top = 2.7
     drawing.add(elements.Rect((-_HALF_WIDTH, bottom), (_HALF_WIDTH, top)).at((0, 0)).right())
-    _add_text(drawing, (0, 1.5), board.name)
+    _add_text(drawing, (0, 1.5), S3.name)
     _add_text(drawing, (0, 0.95), "powered by USB")
-    if has_rail:
-        _add_text(drawing, (0, top - 0.35), f"pin {pins.S3_RAIL}")
-        drawing.add(elements.Line().endpoints((0, top), (0, top + 0.6)).dot(open=True))
-        _add_text(drawing, (0, top + 1), "rail")
+    _add_text(drawing, (0, top - 0.35), f"pin {pins.S3_RAIL}")
+    drawing.add(elements.Line().endpoints((0, top), (0, top + 0.6)).dot(open=True))
+    _add_text(drawing, (0, top + 1), "rail")
     _add_text(drawing, (0, bottom + 0.4), "GND")
     y = bottom - 1
     drawing.add(elements.Line().endpoints((0, bottom), (0, y)).dot())

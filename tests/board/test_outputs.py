@@ -48,9 +48,8 @@ def test_every_pin_is_on_a_header_once(kit):
     assert len(kit.left_header) == len(kit.right_header)
 
 
-@pytest.mark.parametrize(("kit", "gpios"), KITS)
-def test_the_schematic_joins_each_pad_to_the_firmwares_pin(kit, gpios):
-    texts = labels(f"schematic-{kit}")
+def test_the_schematic_joins_each_pad_to_the_firmwares_pin():
+    texts, gpios = labels("schematic-full"), pins.S3_BALANCED
     pin_at = {(x < 0, y): text for text, x, y in texts if text.startswith("pin ")}
     drawn = {text: pin_at[x < 0, y] for text, x, y in texts if text.startswith("pad ")}
     assert drawn == {f"pad {meter_name(pad)}": f"pin {gpio}" for pad, gpio in enumerate(gpios)}
