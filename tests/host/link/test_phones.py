@@ -1,0 +1,68 @@
+"""Phones as a target, simulated. tests/benchmarks runs many more of the same races."""
+
+import pytest
+
+from slaptarget.link.phone import Phone
+from tests.support import events
+from tests.support.games import MS, SECOND
+from tests.support.phones import NETWORKS, PhoneRoom, race_often
+
+
+@pytest.mark.parametrize("network", NETWORKS)
+def test_no_pair_is_called_in_the_wrong_order(network):
+    calls = race_often(network, races=12)
+    assert (calls.wrong, calls.wrong_cards) == (0, 0)
+    assert calls.called > calls.pairs / 5
+
+
+def test_on_good_wifi_a_gap_of_100_ms_is_called():
+    calls = race_often("20 ms", races=12, gap_us=100 * MS)
+    assert calls.wrong == 0
+    assert calls.called >= 0.95 * calls.pairs
+
+
+def race(room, first_tap=None):
+    """Seat 1 is 200 ms ahead of seat 2, and the truth is given at once."""
+    room.handsets[1].tap(room.now_us + 300 * MS, **first_tap or {})
+    room.handsets[2].tap(room.now_us + 500 * MS)
+    room.wait(1200 * MS)
+    room.referee.submit(events.Truth(0, answer=True), room.referee.step, room.now_us * 1000)
+    room.wait(4 * SECOND)
+
+
+def test_a_slow_phone_is_waited_for():
+    room = PhoneRoom(0, players=4)
+    room.read()
+    room.handsets[1].stall(2 * SECOND)
+    race(room)
+    assert room.match.state.points == (0, 1, 0, 0)
+
+
+@pytest.mark.parametrize("trouble", ["silence", "a new connection"])
+def test_a_race_that_may_lack_a_hand_is_void_and_play_goes_on(trouble):
+    room = PhoneRoom(0, players=4)
+    room.read()
+    room.wait(250 * MS)
+    if trouble == "silence":
+        room.handsets[1].stall(4 * SECOND)
+    else:
+        room.handsets[1].phone = Phone(room.now_us)
+    race(room)
+    kinds = [type(line) for line in room.lines]
+    assert kinds.index(events.Void) < kinds.index(events.Pause) < kinds.index(events.Resume)
+    assert not any(room.match.state.points)
+
+
+def test_a_touch_that_its_page_heard_late_is_too_close_to_call():
+    room = PhoneRoom(0, players=4)
+    room.read()
+    race(room, {"delivery_us": 700 * MS})
+    assert room.match.state.awaiting_pick
+
+
+def test_a_clock_that_stood_still_in_a_sleep_is_measured_again():
+    room = PhoneRoom(0, players=4)
+    room.handsets[2].zero_us -= 400 * MS
+    room.read()
+    race(room)
+    assert room.match.state.points == (0, 1, 0, 0)
