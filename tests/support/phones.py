@@ -2,7 +2,7 @@
 
 import heapq
 from dataclasses import dataclass
-from itertools import combinations, count
+from itertools import combinations, count, pairwise
 from random import Random
 
 from slap_protocol.reports import Report
@@ -136,11 +136,9 @@ def race_often(network, races, gap_us=None):
         room.referee.submit(events.Truth(0, answer=True), None, room.now_us * 1000)
         room.wait(SECOND)
         hits = [room.hits[seat] for seat in seats]
-        for first, second in zip(hits, hits[1:], strict=False) if gap_us else combinations(hits, 2):
-            lead_us, doubt_us = (
-                second.t_us - first.t_us,
-                first.uncertainty_us + second.uncertainty_us,
-            )
+        for first, second in pairwise(hits) if gap_us else combinations(hits, 2):
+            lead_us = second.t_us - first.t_us
+            doubt_us = first.uncertainty_us + second.uncertainty_us
             calls.pairs += 1
             calls.called += abs(lead_us) > doubt_us
             calls.wrong += lead_us < -doubt_us

@@ -27,6 +27,7 @@ from slaptarget.recordings.lines import open_recording
 from slaptarget.table.lobby import Lobby
 from slaptarget.virtual.living_room import LIVING_ROOMS
 from slaptarget.virtual.orders import Build
+from slaptarget.web.access import is_loopback
 from slaptarget.web.server import Address
 
 _PATH = click.Path(path_type=Path)
@@ -44,7 +45,11 @@ _PATH = click.Path(path_type=Path)
     help="The electrical surroundings of the virtual target.",
 )
 @http_option
-@click.option("--lan", is_flag=True, help="Let phones on the home network join.")
+@click.option(
+    "--lan/--no-lan",
+    default=None,
+    help="Let phones on the home network join, or not. By default, as the lobby last chose.",
+)
 @click.option("--advertise", metavar="HOST[:PORT]", help="The address to put in the QR code.")
 @allow_origin_option
 @click.option("--data", type=_PATH, metavar="DIR", help="Where games are saved.")
@@ -58,7 +63,7 @@ def command(
     port: str | None,
     virtual: bool,
     http: tuple[str, int],
-    lan: bool,
+    lan: bool | None,
     advertise: str | None,
     data: Path | None,
     deck_paths: tuple[Path, ...],
@@ -66,13 +71,14 @@ def command(
     language: Language | None,
     no_browser: bool,
     mute: bool,
-    origins: tuple[str, ...] = (),
-    resume: bool = False,
-    no_centre: bool = False,
-    room: str = "earthed",
+    origins: tuple[str, ...],
+    resume: bool,
+    no_centre: bool,
+    room: str,
 ) -> None:
     """Run the daemon: the target, the rules, the display and the voice."""
     check_options(port, virtual, advertise)
+    check_lan(lan, http[0])
     if start and resume:
         raise UserError(Phrase("daemon.either", one="--start", other="--resume"))
     decks = [packed(read_deck(path, user_language())) for path in deck_paths]
@@ -94,7 +100,7 @@ def command(
             stack.callback(daemon.link.close)
             stack.push_async_callback(daemon.server.stop)
             connection = await asyncio.to_thread(connect, port) if port else None
-            await daemon.server.start(lan)
+            await daemon.server.start(storage.load_lan() if lan is None else lan)
             url = daemon.server.url
             log.info(words(lobby.language).say("log.display_at", address=url, folder=folder))
             for deck in decks:
@@ -119,3 +125,8 @@ def check_options(port: str | None, virtual: bool, advertise: str | None) -> Non
         raise UserError(Phrase("daemon.either", one="--port", other="--virtual"))
     if advertise and not re.fullmatch(r"[\w.-]+(:\d{1,5})?", advertise):
         raise UserError(Phrase("daemon.bad_advertise", text=advertise))
+
+
+def check_lan(lan: bool | None, host: str) -> None:
+    if lan is False and not is_loopback(host):
+        raise UserError(Phrase("daemon.either", one="--no-lan", other=f"--http {host}"))

@@ -163,6 +163,8 @@ async def _show(
         try:
             await server.start(lan=False, any_port=any_port)
             log.info(say("log.replay_at", address=server.url))
+            for link in server.links[:1]:  # its token dies with the replay
+                log.info(say("phones.watch_at", address=link.watch))
             if not no_browser:
                 open_browser(server.url)
             while True:

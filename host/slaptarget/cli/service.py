@@ -20,9 +20,9 @@ from slaptarget.whole_file import write_whole
 _UNIT = Path("systemd/user/slaptarget.service")
 _ENABLING_LINK = Path("systemd/user/default.target.wants/slaptarget.service")
 _AUTOSTART = Path("autostart/slaptarget-kiosk.desktop")
-_ALWAYS = ("--lan", "--resume", "--no-browser")
+_ALWAYS = ("--resume", "--no-browser")
 _PASSED_ON = [
-    option for option in play.command.params if option.opts[0] not in (*_ALWAYS, "--start")
+    option for option in play.command.params if option.opts[0] not in (*_ALWAYS, "--lan", "--start")
 ]
 
 
@@ -30,7 +30,8 @@ _PASSED_ON = [
 @click.option("--install", is_flag=True, help="Write the files for this user; else print them.")
 @click.option("--remove", is_flag=True, help="Delete them again. Saved games stay.")
 @click.option("--no-kiosk", is_flag=True, help="Only the daemon, with no browser at login.")
-def command(install: bool, remove: bool, no_kiosk: bool, **options: Any) -> None:
+@click.option("--no-lan", is_flag=True, help="Start closed to the network, and so to phones.")
+def command(install: bool, remove: bool, no_kiosk: bool, no_lan: bool, **options: Any) -> None:
     """Start the game with the computer: a systemd unit and a kiosk.
 
     The service runs `slaptarget play --lan --resume`, with any of its options given here.
@@ -40,7 +41,7 @@ def command(install: bool, remove: bool, no_kiosk: bool, **options: Any) -> None
     if (install or remove) and sys.platform != "linux":
         raise UserError(Phrase("service.linux_only"))
     folder = platformdirs.user_config_path()
-    files = {} if remove else _files(options, with_kiosk=not no_kiosk)
+    files = {} if remove else _files(options, lan=not no_lan, with_kiosk=not no_kiosk)
     if install or remove:
         _make_so(folder, files)
         tell(Phrase("service.installed" if install else "service.uninstalled"))
@@ -50,14 +51,16 @@ def command(install: bool, remove: bool, no_kiosk: bool, **options: Any) -> None
         )
 
 
-def _files(options: dict[str, Any], with_kiosk: bool) -> dict[Path, str]:
+def _files(options: dict[str, Any], lan: bool, with_kiosk: bool) -> dict[Path, str]:
     """A mistake is refused now, since a service that cannot start shows only a blank TV."""
     play.check_options(options["port"], options["virtual"], options["advertise"])
+    play.check_lan(lan, options["http"][0])
     for path in options["deck_paths"]:
         read_deck(path, user_language())
     # -P: a folder called slaptarget in the home folder must not be taken for the program.
     program = (sys.executable, "-P", "-m", "slaptarget")
-    files = {_UNIT: service_files.unit([*program, "play", *_ALWAYS, *_as_typed(options)])}
+    arguments = ["--lan" if lan else "--no-lan", *_ALWAYS, *_as_typed(options)]
+    files = {_UNIT: service_files.unit([*program, "play", *arguments])}
     if with_kiosk:
         if options["http"][1] == 0:
             raise UserError(Phrase("service.needs_fixed_port"))

@@ -23,6 +23,7 @@ from slaptarget.web.access import new_token
 from slaptarget.whole_file import OWNER_ONLY, file_problem, write_whole
 
 _TOKEN_FILE = "token"
+_LAN_FILE = "phones_may_join"
 _TOKEN = re.compile(rb"[\w-]{22,100}")
 
 
@@ -100,6 +101,15 @@ class Storage:
 
     def save_lobby(self, lobby: Lobby) -> None:
         json_store.save(self._lobby, lobby.stored())
+
+    def load_lan(self) -> bool:
+        return (self.folder / _LAN_FILE).exists()
+
+    def keep_lan(self, lan: bool) -> None:
+        if lan:
+            self.keep(_LAN_FILE, b"")
+        else:
+            self.forget(_LAN_FILE)
 
     def load_token(self) -> str:
         path = self.folder / _TOKEN_FILE

@@ -125,4 +125,4 @@ class Watching:
         self._announce(self.playback.advance((host_ns - before_ns) // 1000), self.playback.players)
 
     def view(self) -> PublicView:
-        return self.playback.view(target_view(self._session.target, self._session.lobby.language))
+        return self.playback.view(target_view(self._session))

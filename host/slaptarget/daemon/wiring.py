@@ -17,6 +17,7 @@ from slaptarget.daemon.clients import Clients
 from slaptarget.daemon.data_folder import Storage
 from slaptarget.daemon.lights import Lights
 from slaptarget.daemon.past_games import PastGames
+from slaptarget.daemon.phones import Phones
 from slaptarget.daemon.photos import photo_address, photo_svg
 from slaptarget.daemon.schema import view_schema
 from slaptarget.daemon.target_link import TargetLink
@@ -66,6 +67,7 @@ class Daemon:
         self.start_when_connected: events.Start | None = None
         self._storage = storage
         self._clients = Clients()
+        self._phones = Phones(self.session)
         self._photo = PhotoFinish(self.link.send)
         self._lights = Lights(self.link.send)
         self._virtual_table = VirtualTable(self.link.order)
@@ -110,11 +112,16 @@ class Daemon:
 
     def leave(self, client: Client) -> None:
         self._clients.leave(client)
+        self._phones.release(client)
         self._publish()
 
     def command(self, client: Client, message: str) -> None:
         try:
-            self._obey(client, commands.parse(message))
+            command = commands.parse(message)
+            if isinstance(command, commands.Touches):  # too many to make a view for each
+                self._phones.hear(client, command)
+                return
+            self._obey(client, command)
         except Rejected as rejection:
             self._reject(client, rejection)
         self._publish()
@@ -135,6 +142,10 @@ class Daemon:
                 self._clients.holder.ask(client, command)
             case commands.Shown(step):
                 self._clients.holder.note_shown(client, step)
+            case commands.Claim(name):
+                self._phones.claim(client, name)
+            case commands.PlayWithout(names):
+                self._phones.play_without(names)
             case commands.Deciding(is_open):
                 self._clients.note_sheet(client, is_open)
             case commands.OfferVoice(can_speak):
@@ -143,26 +154,30 @@ class Daemon:
                 if client is self._clients.voice:
                     self._voice.spoken(caption_id)
             case commands.SetLan(lan):
-                self._in_background(client, self.server.set_lan(lan))
+                self._in_background(client, self._set_lan(lan))
             case commands.UseVirtualTarget():
-                if self.session.target.hello is None:
+                if self.session.board.hello is None:
                     self._in_background(client, self.use_virtual_target())
             case commands.MoveHands(pads, down):
                 self._virtual_table.move(pads, down)
             case commands.Calibrate():
                 self._calibrate(command)
-            case _:
+            case _ if isinstance(command, commands.LobbyCommand):
                 self.session.edit_lobby(command)
                 self._decks.forget_unused()
 
     async def use_virtual_target(self) -> None:
-        if not self.session.target.virtual:
-            self.session.target.virtual = True
+        if not self.session.board.virtual:
+            self.session.board.virtual = True
             try:
                 await self.link.use_virtual()
             except UserError:
-                self.session.target.virtual = False
+                self.session.board.virtual = False
                 raise
+
+    async def _set_lan(self, lan: bool) -> None:
+        await self.server.set_lan(lan)
+        self._storage.keep_lan(lan)
 
     async def _renew_token(self) -> None:
         await self.server.change_token(self._storage.renew_token())
@@ -196,9 +211,9 @@ class Daemon:
             case Aside(flow=Calibration() as calibration), "begin" | "skip" | "save" as action:
                 calibration.act(action)
             case state, "open" if state.mode != "calibration":
-                if session.target.hello is None:
+                if session.board.hello is None:
                     raise Rejected("no_target", Phrase("table.no_target"))
-                calibration = Calibration(session.target.hello, self.link.send)
+                calibration = Calibration(session.board.hello, self.link.send)
                 session.open(Aside("calibration", calibration, needs_target=True))
 
     def _on_link(self, batch: Sequence[LinkNews]) -> None:
@@ -226,9 +241,10 @@ class Daemon:
 
     def _tick(self) -> None:
         host_ns = time.monotonic_ns()
+        self._phones.tick()
         self.session.tick(host_ns)
         if self.link.forget_dead_virtual_target():
-            self.session.target.virtual = False
+            self.session.board.virtual = False
             self.session.changed = True
         self._virtual_table.follow(self.session.referee)
         if self.session.changed:
@@ -241,6 +257,7 @@ class Daemon:
 
     def _publish(self) -> None:
         session = self.session
+        self._phones.tick()
         secret = self._follow_secret()
         session.changed = False
         self._voice.browser_speaks = self._clients.voice is not None

@@ -71,6 +71,13 @@ class Narration(Announcement, frozen=True):
         return self.text
 
 
+class AwaitingPhones(Announcement, frozen=True):
+    seats: tuple[int, ...]
+
+    def phrase(self, book: Phrasebook) -> str:
+        return book.say("awaiting_phones", *self.seats)
+
+
 class GameOver(Announcement, frozen=True):
     winners: tuple[int, ...]
 

@@ -31,6 +31,7 @@ class Choices(Struct):
 
     game: str = "declic"
     digital: bool = False
+    phones: bool = False  # each player has their own, and there is no target
     language: Language = "en"
     players: Annotated[list[Player], Meta(max_length=MOST_PLAYERS)] = field(default_factory=list)
     first: str | None = None  # a name; with none, lots are drawn

@@ -20,6 +20,7 @@ class _Circumstances(Struct, frozen=True, kw_only=True):
 
     language: str | None = None
     deck: str | None = None  # the name of the family's own deck, if the cards came from one
+    phones: bool = False  # each player had their own, and there was no target
 
 
 class Start(_Circumstances, frozen=True, tag_field="game", omit_defaults=True):

@@ -90,6 +90,7 @@ class Deal:
             "first": self.first,
             "seed": self.seed,
             "language": self.choices.language,
+            "phones": self.choices.phones,
             "deck": self.deck.name if self.deck and self.own_deck else None,
         }
 

@@ -109,6 +109,8 @@ class Match:
         self.pause = pause
         if pause.for_phone:
             return [Notice("waiting_for_phone")]
+        if pause.target_lost and self.setup.phones and self.game.needs_seats:
+            return [Notice("phone_lost")]
         return [Notice("target_lost" if pause.target_lost else "paused")]
 
     def _resume(self) -> list[Announcement]:

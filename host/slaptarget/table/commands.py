@@ -19,6 +19,7 @@ MAX_BYTES = 4096
 MAX_NAME_LENGTH = 24
 
 _Pad = Annotated[int, Meta(ge=0, le=15)]
+_Us = events.Microseconds
 
 
 class _Command(Struct, frozen=True, tag_field="type", forbid_unknown_fields=True):
@@ -36,6 +37,7 @@ class SetOptions(_Command, frozen=True, tag="options"):
 
     game: str | UnsetType = UNSET
     digital: bool | UnsetType = UNSET
+    phones: bool | UnsetType = UNSET
     language: Language | UnsetType = UNSET
     first: str | UnsetType | None = UNSET
 
@@ -136,6 +138,26 @@ class Shown(_Command, frozen=True, tag="shown"):
     step: str
 
 
+class Claim(_Command, frozen=True, tag="claim"):
+    """The sender is this player's own phone, or with null, nobody's."""
+
+    name: str | None
+
+
+class Touches(_Command, frozen=True, tag="touches"):
+    """A player's phone answers a ping, with times on its own clock."""
+
+    ping: _Us
+    now_us: _Us
+    touches: tuple[tuple[_Us, bool, bool], ...] = ()  # when, the right button or not, down or up
+
+
+class PlayWithout(_Command, frozen=True, tag="play_without"):
+    """Goes on without these players' phones, which are silent."""
+
+    names: frozenset[str]
+
+
 class Deciding(_Command, frozen=True, tag="deciding"):
     """A display is being used as a controller, or no longer is."""
 
@@ -176,7 +198,7 @@ LobbyCommand = (
 StepCommand = StartGame | ResumeGame | ToLobby | RemoveWords | SkipRemoval | DrawLots | Decide
 Command = (
     LobbyCommand | StepCommand
-    | Ready | Shown
+    | Ready | Shown | Claim | Touches | PlayWithout
     | Deciding | OfferVoice | Spoken | SetLan | UseVirtualTarget | MoveHands | Calibrate
 )  # fmt: skip
 

@@ -51,6 +51,8 @@ class Dealer:
                 raise Rejected("opponents", Phrase("table.opponents_cannot_slap", names=opponents))
             if not lobby.digital:
                 raise Rejected("opponents", Phrase("table.opponents_cannot_read", names=opponents))
+        if missing := list(target.missing):
+            raise Rejected("no_phone", Phrase("phones.missing", count=len(missing), names=missing))
 
     def deck_problem(self, lobby: Lobby) -> Rejected | None:
         """If the family's deck is too small for this table, or for the smallest that could play."""

@@ -67,6 +67,10 @@ class Lobby(Choices):
         unseated = (player for player in self.players if player.seat is None)
         return next(unseated, None) if GAMES[self.game].needs_seats else None
 
+    @property
+    def slaps_on_phones(self) -> bool:
+        return self.phones and GAMES[self.game].needs_seats
+
     def set_options(self, options: commands.SetOptions) -> None:
         if isinstance(options.first, str):
             self._find(options.first)
@@ -148,7 +152,7 @@ class Lobby(Choices):
         table = copy.deepcopy(self)
         table.players = [Player(name) for name in setup.players]
         table.suggest_teams()
-        table.game, table.first = events.name_of(setup), None
+        table.game, table.first, table.phones = events.name_of(setup), None, setup.phones
         GAMES[table.game].adopt(table, setup)
         return table
 

@@ -9,10 +9,10 @@ from typing import Protocol
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from slap_protocol.reports import Arrival, Release, Report
+from slap_protocol.reports import Arrival, Heartbeat, Hello, Hit, Release, Report
 from slaptarget.decks import Deck, RecentCards
 from slaptarget.games import events
-from slaptarget.games.announcements import Announcement
+from slaptarget.games.announcements import Announcement, AwaitingPhones
 from slaptarget.games.listing import GAMES
 from slaptarget.games.match import Match
 from slaptarget.games.removal import Removal
@@ -63,7 +63,8 @@ class Session:
         self.state: State = InLobby()
         self.scene = secrets.token_hex(4)  # new with each state, and each run
         self.lobby = lobby
-        self.target = TargetStatus()
+        self.board = TargetStatus()  # the disc, real or virtual
+        self.phones = TargetStatus()
         self.dealer = Dealer(storage.recent)
         self.storage = storage
         self.warnings: list[str] = []
@@ -74,6 +75,15 @@ class Session:
         self._announce = announce
         self._second = 0
         self._taps = Taps()
+
+    @property
+    def table(self) -> Lobby:
+        return self.state.table if isinstance(self.state, Playing | Removing) else self.lobby
+
+    @property
+    def target(self) -> TargetStatus:
+        """The one that is listened to. A game is all phones or all disc."""
+        return self.board if isinstance(self.state, Aside) else self._target_of(self.table)
 
     @property
     def referee(self) -> Referee | None:
@@ -91,7 +101,7 @@ class Session:
     @property
     def rematch_armed(self) -> bool:
         referee = self.referee
-        if referee is None or self.state.mode != "podium":
+        if referee is None or self.state.mode != "podium" or self.target is self.phones:
             return False
         return referee.clock.t_us - referee.match.t_us >= _PODIUM_US
 
@@ -116,8 +126,27 @@ class Session:
                 referee.submit(event, None, host_ns)
 
     def on_link(self, news: LinkNews, host_ns: int) -> None:
-        slapped = self.target.is_new_slap(news)
-        self.changed |= self.target.update(news)
+        if isinstance(news, Hello) and self.lobby.phones and self.state.mode == "lobby":
+            self.lobby.clear_seats()  # whoever plugs a target in means to play on it
+            self.edit_lobby(commands.SetOptions(phones=False))
+        self._on_news(self.board, news, host_ns)
+
+    def on_phones(self, news: LinkNews, host_ns: int) -> None:
+        """Their clock is the host's, so the referee can place a command exactly among the hands."""
+        if isinstance(news, Heartbeat | Hit | Release):
+            host_ns = news.device_us * 1000
+        self._on_news(self.phones, news, host_ns)
+        if isinstance(news, Disconnected) and self.referee and self.phones.missing:
+            players = self.referee.match.setup.players
+            self._announce(
+                [AwaitingPhones(tuple(map(players.index, self.phones.missing)))], players
+            )
+
+    def _on_news(self, source: TargetStatus, news: LinkNews, host_ns: int) -> None:
+        slapped = source.is_new_slap(news)
+        self.changed |= source.update(news)
+        if source is not self.target:
+            return
         match self.state, news:
             case InLobby(), _ if slapped:
                 self.lobby.claim(self.target.last_slaps[-1].pad // 2)
@@ -213,8 +242,9 @@ class Session:
     def start_as_in(self, setup: events.Start) -> None:
         """A new game with a recording's players and cards, which no phone need show."""
         self.require("start")
-        check_seats(setup, self.target.seats)
-        playing = self._begin("start", replace(setup, simulated=False), self.lobby.table_of(setup))
+        check_seats(setup, self.board.seats)
+        setup = replace(setup, simulated=False, phones=False)
+        playing = self._begin("start", setup, self.lobby.table_of(setup))
         playing.needs_no_phone = True
 
     def resume(self, saved: SavedGame) -> None:
@@ -251,6 +281,9 @@ class Session:
             playing.came_from = None  # or one undo too many would leave the game
         referee.submit(event, step, host_ns, on_dropped)
 
+    def _target_of(self, table: Lobby) -> TargetStatus:
+        return self.phones if table.slaps_on_phones else self.board
+
     def _lacks_target(self, match: Match) -> bool:
         return match.game.needs_seats and not self.target.hello
 
@@ -258,9 +291,10 @@ class Session:
         self.require("start")
         podium = self.state if isinstance(self.state, Playing) else None
         table = podium.table if podium else self.lobby
-        self.dealer.check(table, self.target)
+        target = self._target_of(table)
+        self.dealer.check(table, target)
         if GAMES[table.game].needs_seats:
-            table.seat_everyone(self.target.seats)
+            table.seat_everyone(target.seats)
         names = [player.name for player in table.players]
         if podium:
             self.dealer.remember(podium.referee.match.state)
@@ -300,12 +334,13 @@ class Session:
 
     def _reopen(self, move: Move, saved: SavedGame, table: Lobby | None = None) -> Playing:
         match = saved.match
-        check_seats(match.setup, self.target.seats)
+        table = table or self.lobby.table_of(match.setup)
+        check_seats(match.setup, self._target_of(table).seats)
         try:
             journal = self.storage.reopen_journal(saved)
         except OSError as error:
             raise Rejected("cannot_resume", file_problem(saved.path, error)) from None
-        playing = self._play(move, match, journal, table or self.lobby.table_of(match.setup))
+        playing = self._play(move, match, journal, table)
         referee = playing.referee
         referee.interrupt()
         if match.deadline_us() or referee.policy.draw_lots():  # the table needs a moment first
@@ -326,7 +361,8 @@ class Session:
             self.changed = True
             self._announce(said, match.setup.players)
 
-        playing = Playing(Referee(match, sink, self.target.hello is not None), journal, table)
+        has_target = self._target_of(table).hello is not None
+        playing = Playing(Referee(match, sink, has_target), journal, table)
         self._enter(move, playing)
         note_if_played()
         self.warnings = []

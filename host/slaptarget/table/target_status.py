@@ -14,6 +14,7 @@ class TargetStatus:
         self.port: str | None = None
         self.hello: reports.Hello | None = None
         self.virtual = False
+        self.missing: tuple[str, ...] = ()  # where phones are the target, who lacks one
         self.ever_connected = False
         self.problem: LinkError | None = None
         self.health: tuple[int, ...] = ()

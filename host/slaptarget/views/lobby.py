@@ -45,6 +45,7 @@ class TargetView(Struct):
     centre: bool = False
     held_pads: tuple[int, ...] = ()  # down for longer than play explains
     noisy_under_hands: bool = False
+    phones: bool = False  # the players' phones stand for it
 
 
 class PracticeSlap(Struct):
@@ -89,7 +90,10 @@ class RemovalView(Struct):
     count: int
 
 
-def target_view(target: TargetStatus, language: Language) -> TargetView:
+def target_view(session: Session) -> TargetView:
+    target, language = session.target, session.lobby.language
+    if target is session.phones:
+        return TargetView("connected" if target.hello else "lost", seats=target.seats, phones=True)
     if target.hello is None:
         return TargetView(
             "lost" if target.ever_connected else "searching",
@@ -133,7 +137,7 @@ def lobby_view(session: Session) -> LobbyView:
         own_deck=own_deck,
         saved_game=_saved_game(session.saved) if session.saved else None,
         problem=worded(problem, lobby.language),
-        style=options.style or "pads",
+        style="pads" if lobby.phones else options.style or "pads",
         first_run=session.is_first_run,
         offers_opponents=session.offers_opponents,
     )

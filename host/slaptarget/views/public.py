@@ -67,6 +67,7 @@ class PublicView(Surroundings):
     first_game: bool = False  # since the daemon started
     lights: tuple[Light, ...] = ()  # stretched evenly round the disc, from seat 0
     playback: PlaybackView | None = None
+    missing_phones: tuple[str, ...] | None = None  # whose, if every player is to have their own
 
 
 def match_view(
@@ -83,7 +84,7 @@ def match_view(
 
 def session_view(session: Session, secret_is_held: bool = False) -> PublicView:
     language, seats = session.lobby.language, session.target.seats
-    common = (session.step, language, target_view(session.target, language))
+    common = (session.step, language, target_view(session))
     match state := session.state:
         case InLobby():
             view = PublicView("lobby", *common, lobby=lobby_view(session))
@@ -104,6 +105,7 @@ def session_view(session: Session, secret_is_held: bool = False) -> PublicView:
             view.target.held_pads = tuple(held_pads)
             view.rematch_armed = session.rematch_armed and session.target.hello is not None
             view.lights = tuple(referee.match.game.lights(view.game, seats, view.hands_up))
+    view.missing_phones = session.phones.missing if session.table.phones else None
     view.first_game = session.games_begun <= 1
     if secret := current_secret(session, secret_is_held):
         view.secret = secret[0]

@@ -62,6 +62,10 @@ def test_the_daemon_gets_the_options_with_whole_paths(tmp_path):
     assert 'kiosk --http "[::1]:9000"\n' in printed
 
 
+def test_a_service_can_be_closed_to_the_network():
+    assert " play --no-lan --resume " in run("--no-lan")
+
+
 def test_a_path_stays_a_path(monkeypatch):
     monkeypatch.setattr(sys, "executable", "/opt/100% $sure/python")
     printed = run("--data", '/a "b" \\ $HOME %h ;')
@@ -77,6 +81,7 @@ def test_a_path_stays_a_path(monkeypatch):
         (["--deck", "missing.csv"], "missing.csv"),
         (["--virtual", "--port", "COM3"], "either"),
         (["--http", "0"], "fixed port"),
+        (["--no-lan", "--http", "0.0.0.0:8421"], "either --no-lan"),
     ],
 )
 def test_a_service_that_could_not_work_is_not_installed(config, options, cause):

@@ -35,7 +35,7 @@ def deal(given: Deal) -> DeclicStart:
             if cards and (host_reads or p.read_for or p.simulated)
         ),
         simulated_seats=tuple(seat for seat, player in enumerate(players) if player.simulated),
-        style=options.style or "pads",
+        style="pads" if given.choices.phones else options.style or "pads",
         cards=cards,
         host_sentences=host_sentences(given.choices.language, cards, given.seed),
     )

@@ -1,0 +1,93 @@
+"""Whose phone is whose, through the daemon's sockets."""
+
+import asyncio
+import time
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from slaptarget.recordings.lines import open_recording
+from slaptarget.recordings.replay import Replay
+from tests.support.daemon import play, serving
+from tests.support.table import HELLO
+
+
+@asynccontextmanager
+async def phone(daemon, name):
+    """It answers as if pinged, and `touch` goes with its next answer."""
+
+    async def answer():
+        while True:
+            now_us = time.monotonic_ns() // 1000
+            sent = [(now_us, *touches.pop(0)) for _ in touches[:]]
+            await page.send("touches", ping=now_us, now_us=now_us, touches=sent)
+            await asyncio.sleep(0.05)
+
+    async with daemon.page("controller") as page:
+        touches = []
+        page.touch = lambda is_right, is_down: touches.append((is_right, is_down))
+        await page.send("claim", name=name)
+        await page.until(lambda: page.you["player"] or page.you["error"])
+        answering = asyncio.create_task(answer())
+        try:
+            yield page
+        finally:
+            answering.cancel()
+
+
+async def test_a_phone_slaps_only_for_its_own_player_and_a_missing_one_is_named(tmp_path):
+    async with serving(tmp_path) as daemon, daemon.page() as tv, AsyncExitStack() as phones:
+        await tv.send("options", phones=True, digital=True, style="pile")
+        await tv.send("add_player", name="Chloé")
+        await tv.until(lambda: tv.view["missing_phones"] == ["Chloé"])
+        ana, ben, thief = [
+            await phones.enter_async_context(phone(daemon, name)) for name in ("Ana", "Ben", " ben")
+        ]
+        assert (thief.you["player"], thief.you["error"]["code"]) == (None, "name_taken")
+        await tv.send("options", first="Ana")
+        await tv.until(lambda: tv.view["lobby"]["options"]["first"])
+        assert tv.view["lobby"]["problem"]["text"] == "Waiting for Chloé’s phone."
+
+        async with phone(daemon, "CHLOÉ"):
+            await tv.step("start")
+            await ana.until(lambda: ana.you["secret"])
+            daemon.daemon._on_link([HELLO])  # a target that is plugged in now must wait
+            await ben.send("claim", name=None)
+            await ben.until(lambda: ben.you["error"])
+            await ana.send("event", step=ana.view["step"], event={"type": "read"})
+            await tv.until(lambda: tv.game["phase"] == "reading")
+            thief.touch(True, True)
+            ben.touch(False, True)
+            await tv.until(lambda: any(player["hand_down"] for player in tv.game["players"]))
+            assert [p["name"] for p in tv.game["players"] if p["hand_down"]] == ["Ben"]
+            assert (tv.game["style"], tv.view["target"]["phones"]) == ("pads", True)
+
+        await tv.until(lambda: tv.view["paused"] == "target_lost")
+        assert (tv.view["missing_phones"], tv.game["phase"]) == (["Chloé"], "waiting")
+        assert tv.view["captions"][-1]["text"] == "Waiting for Chloé."
+        await tv.send("play_without", names=["Chloé"])
+        await tv.until(lambda: not tv.view["paused"])
+        assert not any(message["you"]["secret"] for message in ben.received)
+    (journal,) = (tmp_path / "games").glob("*.jsonl")
+    warnings = []
+    assert list(Replay(open_recording(journal, warnings.append), warnings.append))
+    assert warnings == []
+
+
+async def test_a_target_that_is_plugged_in_takes_over_the_lobby(tmp_path):
+    async with serving(tmp_path, phones=True) as daemon, phone(daemon, "Ana") as ana:
+        daemon.daemon._on_link([HELLO])
+        await ana.until(lambda: ana.you["player"] is None)
+        assert (ana.view["missing_phones"], ana.view["lobby"]["claiming"]) == (None, "Ana")
+
+
+async def test_letting_phones_join_is_remembered_unless_the_command_says_otherwise(tmp_path):
+    async with serving(tmp_path) as daemon, daemon.page() as tv:
+        await tv.open_to_phones()
+    with play(tmp_path, "--virtual", "--no-lan") as daemon:
+        assert not (await daemon.ask("GET", "/api/state")).body["lan"]
+    with play(tmp_path, "--virtual") as daemon:
+        async with daemon.page() as tv:
+            assert tv.view["lan"]
+            await tv.send("lan", open=False)
+            await tv.until(lambda: not tv.view["lan"])
+    async with serving(tmp_path) as daemon:
+        assert not daemon.storage.load_lan()
