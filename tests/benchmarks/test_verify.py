@@ -3,16 +3,16 @@
 import pytest
 
 from slaptarget.kit.verify.steps import STEPS
-from tests.support.verify_rig import Rig
+from tests.support.kit import Verifier
 
 REFRESH = "take the simulated figures again, as docs/verify.md says"
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_sound_target_passes_near_the_simulated_figures(seed):
-    rig = Rig(seats=(), seed=seed)
-    rig.run(*STEPS)
-    results = rig.verification.report().results
+    builder = Verifier(seats=(), seed=seed)
+    builder.run(*STEPS)
+    results = builder.verification.results().results
     assert [result for result in results if result.verdict != "pass"] == []
     for result in results:
         if not result.at_least:  # the centre's figures go with the size of the hands

@@ -10,7 +10,7 @@ import pytest
 from slap_protocol import codes
 from slaptarget.cards import COLOURS
 from slaptarget.kit.calibration import view
-from slaptarget.kit.pad_faults import PadState
+from slaptarget.kit.pad_states import PadState
 from slaptarget.messages import LANGUAGES, words
 from tests.support.tools import ROOT, program
 

@@ -1,3 +1,3 @@
-"""The kit builder's tools: flash, doctor, calibrate and the cutting template."""
+"""The kit's tools. Each guides a `builder`, measures with the `probe`, and ends on a `report`."""
 
 __all__ = ["target"]

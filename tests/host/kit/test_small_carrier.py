@@ -2,50 +2,32 @@
 
 import pytest
 
-from slap_protocol import requests
-from slap_protocol.reports import Heartbeat
 from slaptarget.errors import CheckFailed, UserError
 from slaptarget.kit.calibration.procedure import Calibration
-from slaptarget.kit.doctor.advice import Adviser
-from slaptarget.kit.doctor.target_checks import judge_board, judge_pads
-from slaptarget.kit.doctor.watch import Watch
+from slaptarget.kit.doctor.check_pads import check_wiring
+from slaptarget.kit.probe import Probe
 from slaptarget.kit.verify.faults import SOUND
 from slaptarget.kit.verify.procedure import Verification
-from slaptarget.kit.verify.sitting import Guide
+from slaptarget.kit.verify.sitting import Sitting
 from slaptarget.table.target_status import TargetStatus
-from slaptarget.virtual.orders import Build, Damage
-from tests.support.verify_rig import Target
+from tests.support.kit import InProcessTarget, ScriptedBuilder
 
 SPARE = tuple(range(8, 16))
-
-
-def carrier(spare_terminals, build):
-    target = Target(build)
-    for pad in SPARE:
-        target.order(Damage(pad, spare_terminals))
-    target.restart()
-    target.greet()
-    return target
 
 
 @pytest.fixture(scope="module")
 def heard():
     """Its hello, and then some seconds of heartbeats and meters."""
-    target = carrier("shorted", Build())
-    reports = [target.hello]
-    for _ in range(30):
-        target.send(requests.read_meters())
-        while not any(isinstance(report, Heartbeat) for report in reports[-1:]):
-            reports += target.read()
-        reports += target.read()
+    probe = Probe(InProcessTarget(SOUND.build()).damage("shorted", *SPARE))
+    reports = [probe.hello]
+    probe.on_report = reports.append
+    probe.watch(lambda _, seconds: seconds > 0.5)
     return reports
 
 
-def test_doctor_finds_no_fault(heard):
-    seen, advise = Watch(heard[0]), Adviser("Linux")
-    for report in heard:
-        seen.on_report(report)
-    findings = [*judge_board(seen, advise), *judge_pads(seen, advise)]
+def test_doctor_finds_no_fault():
+    probe = Probe(InProcessTarget(SOUND.build()).damage("shorted", *SPARE))
+    findings = check_wiring(probe.hello, probe.meters())
     assert {finding.code: finding.pads for finding in findings} == {"unbuilt": SPARE}
 
 
@@ -66,15 +48,14 @@ def test_the_lobby_has_four_sound_seats(heard):
 
 
 def test_verify_takes_no_spare_terminal_for_a_seat_or_for_crosstalk():
-    target = carrier("shorted", SOUND.build())
-    guide = Guide(lambda line: None, lambda: None, target.order)
+    target = InProcessTarget(SOUND.build()).damage("shorted", *SPARE)
     with pytest.raises(UserError, match="seat 5 is not wired"):
-        Verification(target, guide, seats=[4])
-    verification = Verification(target, guide, seats=[3])
+        Sitting(Probe(target), None, seats=[4])
+    verification = Verification(Sitting(Probe(target), ScriptedBuilder(target), seats=[3]))
     verification.run(["crosstalk"])
-    assert verification.report().ok
+    assert verification.results().ok
 
 
 def test_without_the_links_verify_sends_the_builder_to_the_doctor():
     with pytest.raises(CheckFailed, match="slaptarget doctor"):
-        Verification(carrier("open", SOUND.build()), None)
+        Sitting(Probe(InProcessTarget(SOUND.build()).damage("open", *SPARE)), None)

@@ -1,21 +1,23 @@
 """`slaptarget doctor`: names what is wrong with a target, and the cure."""
 
 import sys
-from functools import partial
 
 import click
 
+from slaptarget.cli.kit import port_option, virtual_option
 from slaptarget.cli.output import json_option, language_option, print_json, user_language
 from slaptarget.errors import CheckFailed
-from slaptarget.messages import Language
+from slaptarget.kit.builder import Terminal
+from slaptarget.kit.doctor.diagnosis import Doctor
+from slaptarget.kit.target import find_target
+from slaptarget.messages import words
+from slaptarget.virtual.orders import Build
 
 
 @click.command()
-@click.option("--port", metavar="PORT_OR_URL", help="The target's serial port; else it is sought.")
-@click.option("--virtual", is_flag=True, help="Try it on a virtual target, with simulated hands.")
-@click.option(
-    "--hands", "with_hands", is_flag=True, help="Also check under a hand, and the centre."
-)
+@port_option
+@virtual_option
+@click.option("--hands", is_flag=True, help="Also check under a hand, and the centre.")
 @click.option(
     "--seconds",
     type=click.IntRange(1, 600),
@@ -26,28 +28,16 @@ from slaptarget.messages import Language
 @json_option
 @language_option
 def command(
-    port: str | None,
-    virtual: bool,
-    with_hands: bool,
-    seconds: int,
-    as_json: bool,
-    language: Language | None,
+    port: str | None, virtual: bool, hands: bool, seconds: int, as_json: bool, language: str | None
 ) -> None:
     """Find out what is wrong with the target, and how to cure it."""
-    from slaptarget.kit.doctor import anonymous, diagnose, this_computer
-    from slaptarget.kit.doctor.screen import show
-    from slaptarget.kit.target import find_target
-    from slaptarget.virtual.orders import Build
-
-    language = language or ("en" if as_json else user_language())  # JSON goes into bug reports
-    tell = partial(click.echo, err=True)
+    said = words(language or ("en" if as_json else user_language()))  # JSON goes into bug reports
     build = Build(centre=True, every_scan=True) if virtual else None
-    with find_target(port, build) as (port, hands):
-        guided = hands if with_hands or virtual else None
-        diagnosis = diagnose(port, seconds, this_computer(), tell, language, guided)
+    with find_target(port, build) as (port, simulated):
+        diagnosis = Doctor(Terminal(said, simulated), seconds, hands or virtual).diagnose(port)
     if as_json:
-        print_json(anonymous(diagnosis))
+        print_json(diagnosis.anonymous(said))
     else:
-        show(diagnosis, language)
+        diagnosis.report().show(said)
     if not diagnosis.ok:
         sys.exit(CheckFailed.exit_status)

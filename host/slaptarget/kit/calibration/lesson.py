@@ -9,7 +9,7 @@ from statistics import median
 from slap_protocol.reports import Meter
 from slaptarget.kit.calibration.touches import Touch, Touches
 from slaptarget.kit.calibration.view import Hint, LearntPad, PadWarning
-from slaptarget.kit.pad_faults import DEFAULT_HAND_COUNTS, WEAK_HAND_COUNTS, PadState
+from slaptarget.kit.pad_states import DEFAULT_HAND_COUNTS, WEAK_HAND_COUNTS, PadState
 
 _WEAK_SHARE = 0.4  # of the median pad's signal
 _TWO_PADS_SHARE = 0.5

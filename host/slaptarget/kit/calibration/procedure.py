@@ -1,4 +1,4 @@
-"""Calibrates a target, for the terminal and the page alike. It does no I/O and reads no clock.
+"""Calibrates a target, for the terminal and the page alike. Only `run` does I/O or reads a clock.
 
     meters --begin--> asking --last pad--> review --save--> saving --> saved
                                                                '-----> failed --save--> saving
@@ -6,7 +6,9 @@
 "begin" starts over from any phase but `saving`. Only "save" changes anything on the board.
 """
 
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Literal
 
 from slap_protocol import requests
@@ -14,11 +16,15 @@ from slap_protocol.reports import Hello, Meter, Report, Stored
 from slaptarget.kit.calibration.lesson import Lesson
 from slaptarget.kit.calibration.touches import Touches
 from slaptarget.kit.calibration.view import CalibrationView, Hint, LiveMeter, PadWarning, Phase
-from slaptarget.kit.centre_check import CentreState, best_state, judge_centre
-from slaptarget.kit.pad_faults import PadState, pad_states
-from slaptarget.kit.sweeps import Sweeps, rise
-
-__all__ = ["Action", "Calibration", "CalibrationView"]
+from slaptarget.kit.pad_states import (
+    CentreState,
+    PadState,
+    best_state,
+    centre_state,
+    pad_states,
+    rise,
+)
+from slaptarget.kit.probe import SWEEP_US, Probe, Restarted, Sweeps
 
 Action = Literal["begin", "skip", "save"]
 
@@ -29,6 +35,7 @@ _LEAST_FULL_SCALE = 60
 
 class Calibration:
     def __init__(self, hello: Hello, send: Callable[[bytes], None]) -> None:
+        self.tried_to_save = False
         self._send = send
         self._phase: Phase = "meters"
         self._lesson: Lesson | None = None
@@ -39,6 +46,16 @@ class Calibration:
         self._store_due_ns: int | None = None
         self._centre: CentreState | None = "no_hand" if hello.has_centre else None
         self._meet(hello)
+
+    def run(self, probe: Probe) -> Iterator[CalibrationView]:
+        """Gives ten views a second, until it is saved."""
+        probe.on_report = self.on_report
+        while self._phase != "saved":
+            self.tick(time.monotonic_ns())
+            with suppress(Restarted):
+                probe.wait(SWEEP_US)
+            probe.forget()
+            yield self.view()
 
     def on_report(self, report: Report) -> None:
         """Takes every report from the link."""
@@ -70,7 +87,7 @@ class Calibration:
         elif (
             action == "save" and self._phase in ("review", "failed") and lesson and lesson.learnt()
         ):
-            self._phase = "saving"
+            self._phase, self.tried_to_save = "saving", True
             self._store_boot_id, self._store_attempts = self._hello.boot_id, 0
             self._store_due_ns = None
 
@@ -121,7 +138,7 @@ class Calibration:
         if touch:
             self._full_scale = max(self._full_scale, *touch.rises.values())
         if self._centre and self._phase != "asking":
-            state = judge_centre(sweep)
+            state = centre_state(sweep)
             if state == "works" or self._touches.held is not None:  # a passing slap proves no fault
                 self._centre = best_state(self._centre, state)
         if self._begin_owed:

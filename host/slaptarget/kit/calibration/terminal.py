@@ -1,125 +1,171 @@
-"""Runs a calibration in the terminal: the link and the keys in, the screen out."""
+"""A calibration in the terminal: the keys in, and meters and words out."""
 
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from itertools import groupby
 
-from rich.console import Console
+from rich.console import Group
 from rich.live import Live
+from rich.text import Text
 
 from slaptarget.errors import CheckFailed, UserError
-from slaptarget.kit.calibration import screen
-from slaptarget.kit.calibration.procedure import Action, Calibration, CalibrationView
-from slaptarget.kit.calibration.virtual_hands import VirtualHands
-from slaptarget.kit.keyboard import CLOSED, ENTER, keyboard
-from slaptarget.kit.target import Hands
-from slaptarget.link.connection import Connection
+from slaptarget.kit.builder import CLOSED, ENTER, SKIP, Terminal
+from slaptarget.kit.calibration.procedure import Action, Calibration
+from slaptarget.kit.calibration.view import CalibrationView, LiveMeter
+from slaptarget.kit.probe import Probe
+from slaptarget.kit.report import Report
 from slaptarget.link.errors import LinkError
-from slaptarget.messages import Language, Phrase, words
+from slaptarget.messages import Phrase, Words
+from slaptarget.text import meter_name, pad_name
+from slaptarget.virtual.orders import Back, Lift, Rest, Tap, ToCentre
 
-_TICK_NS = 100_000_000
 _ON_ENTER: dict[str, Action] = {"meters": "begin", "review": "save", "failed": "save"}
-_ON_KEY: dict[str, Action] = {"s": "skip", "r": "begin"}
+_ON_KEY: dict[str | None, Action] = {SKIP: "skip", "r": "begin"}
+_BAR_CELLS = 24
+_LIVE_NOTES = 6  # what fits under the meters on 24 lines
+_MOVE_VIEWS = 12  # between a simulated hand's moves: over the pause that a confirming slap needs
 
 
-class Terminal:
-    def __init__(
-        self,
-        connection: Connection,
-        meters_only: bool,
-        yes: bool,
-        language: Language = "en",
-        hands: Hands | None = None,
-    ) -> None:
-        """`yes` presses Enter to begin and to save. `hands` are a virtual target's."""
-        self._connection = connection
-        self._meters_only = meters_only
-        self._yes = yes
-        self._language = language
-        self._virtual = hands and VirtualHands(hands, meters_only)
-        self._calibration = Calibration(connection.hello, connection.send)
-        self._console = Console(markup=False, emoji=False, highlight=False)
-        self._has_keyboard = True
-        self._tried_to_save = False
-        self._last_line = ""
+def calibrate(probe: Probe, terminal: Terminal, meters_only: bool) -> None:
+    """Raises `CheckFailed` if a calibration ends without being saved."""
+    calibration, said = Calibration(probe.hello, probe.send), terminal.said
+    live, last_line = Live(auto_refresh=False, transient=True), ""
+    cause: object = Phrase("calibrate.stopped")
 
-    def run(self) -> None:
-        """Raises `CheckFailed` if a calibration ends without being saved."""
-        try:
-            with keyboard() as next_key, self._display() as show:
-                self._follow(next_key, show)
-        except KeyboardInterrupt:
-            pass
-        except LinkError as error:
-            message = Phrase("error.two_lines", first=error, second=self._state_of_target())
-            raise CheckFailed(message) from error
-        if self._meters_only:
-            return
-        view = self._calibration.view()
-        if view.phase != "saved":
-            key = "calibrate.unconfirmed" if view.phase == "failed" else "calibrate.stopped"
-            raise CheckFailed(Phrase(key, state=self._state_of_target()))
-        signals = Phrase("calibrate.signals", signals=screen.signals(view, self._language))
-        for line in (signals, *screen.notes(view), screen.prompt(view)):
-            self._console.print(words(self._language).of(line))
+    def show(view: CalibrationView) -> None:
+        nonlocal last_line
+        if live.console.is_interactive:
+            live.update(_screen(view, meters_only, said), refresh=True)
+        elif view.meters and (line := _news(view, meters_only, said)) != last_line:
+            live.console.out(last_line := line)  # a pipe, where nothing can be redrawn
 
-    def _follow(
-        self, next_key: Callable[[], str | None], show: Callable[[CalibrationView], None]
-    ) -> None:
-        tick_ns = 0
-        while True:
-            for report in self._connection.read():
-                self._calibration.on_report(report)
-            if (now_ns := time.monotonic_ns()) < tick_ns:
-                continue
-            tick_ns = max(tick_ns + _TICK_NS, now_ns)
-            view = self._calibration.view()
-            key = next_key()
-            if self._virtual:
-                key = key or self._virtual.follow(view)
-            if view.phase == "saved" or not self._obey(key, view):
+    try:
+        with live:
+            _follow(calibration, probe, terminal, meters_only, show)
+    except KeyboardInterrupt:
+        pass
+    except LinkError as error:
+        cause, meters_only = error, False
+    view = calibration.view()
+    if view.phase == "saved":
+        signals = [_level(learnt.pad, learnt.signal) for learnt in view.learnt]
+        lines = [Phrase("calibrate.signals", signals=signals), *notes(view)]
+        Report(lines, ending=_prompt(view)).show(said)
+    elif not meters_only:
+        cause = Phrase("calibrate.unconfirmed") if view.phase == "failed" else cause
+        state = Phrase("calibrate.unsure" if calibration.tried_to_save else "calibrate.unchanged")
+        raise CheckFailed(Phrase("error.two_lines", first=cause, second=state))
+
+
+def _follow(
+    calibration: Calibration,
+    probe: Probe,
+    terminal: Terminal,
+    meters_only: bool,
+    show: Callable[[CalibrationView], None],
+) -> None:
+    has_keyboard = True
+    for _, alike in groupby(calibration.run(probe), lambda view: (view.phase, view.asked)):
+        for age, view in enumerate(alike):
+            key = terminal.key()
+            has_keyboard &= key != CLOSED
+            is_stuck = view.phase == "failed" or (view.phase == "review" and not view.learnt)
+            if key == "q" or (is_stuck and (terminal.yes or not has_keyboard)):
                 return
             show(view)
-            self._tried_to_save |= self._calibration.view().phase == "saving"
-            self._calibration.tick(now_ns)
+            if (terminal.hands and _simulate(view, age, terminal, meters_only)) or meters_only:
+                continue
+            if view.phase in _ON_ENTER and (key == ENTER or terminal.yes):
+                calibration.act(_ON_ENTER[view.phase])
+            elif key in _ON_KEY:
+                calibration.act(_ON_KEY[key])
+            elif not (has_keyboard or terminal.yes or calibration.tried_to_save):
+                raise UserError(Phrase("calibrate.needs_keyboard"))
 
-    def _obey(self, key: str | None, view: CalibrationView) -> bool:
-        """False to quit."""
-        self._has_keyboard &= key != CLOSED
-        if key == "q" or self._meters_only:
-            return key != "q"
-        is_stuck = view.phase == "failed" or (view.phase == "review" and not view.learnt)
-        if is_stuck and (self._yes or not self._has_keyboard):
-            return False
-        if view.phase in _ON_ENTER and (key == ENTER or self._yes):
-            self._calibration.act(_ON_ENTER[view.phase])
-        elif key in _ON_KEY:
-            self._calibration.act(_ON_KEY[key])
-        elif not self._has_keyboard and not self._yes and not self._tried_to_save:
-            raise UserError(Phrase("calibrate.needs_keyboard"))
+
+def _simulate(view: CalibrationView, age: int, terminal: Terminal, meters_only: bool) -> bool:
+    """Moves the hands as a prompt of that `age` asks. True while they are trying the centre."""
+    move, wait = divmod(age, _MOVE_VIEWS)
+    if view.phase == "meters" and view.centre and move < 2:
+        if not wait:
+            tries = (Rest((0,)), ToCentre(1)), (Back((1,), rest=False), Lift((0,)))
+            terminal.move(*tries[move])
         return True
+    if not wait and (meters_only or view.asked is not None):
+        terminal.move(Tap((move % len(view.meters) if view.asked is None else view.asked,)))
+    return False
 
-    def _state_of_target(self) -> str:
-        return Phrase("calibrate.unsure" if self._tried_to_save else "calibrate.unchanged")
 
-    @contextmanager
-    def _display(self) -> Iterator[Callable[[CalibrationView], None]]:
-        if not self._console.is_interactive:
-            yield self._transcribe
-            return
-        with Live(console=self._console, auto_refresh=False, transient=True) as live:
-            yield lambda view: live.update(
-                screen.screen(view, self._meters_only, self._language), refresh=True
-            )
+def hint(view: CalibrationView) -> str:
+    if not view.hint:
+        return ""
+    code, pad, other = view.hint.code, view.hint.pad or 0, view.hint.other or 0
+    key = "page.hint_swap" if code == "again" and other != pad else f"page.hint_{code}"
+    return Phrase(key, pad=pad_name(pad), meter=meter_name(pad), other=meter_name(other))
 
-    def _transcribe(self, view: CalibrationView) -> None:
-        """For a pipe, where nothing can be redrawn: a line whenever there is news."""
-        if self._meters_only:
-            line = screen.raised_meters(view, self._language)
+
+def notes(view: CalibrationView) -> list[str]:
+    """The centre, the swaps and the warnings."""
+    is_centre_shown = view.centre and (view.phase == "meters" or view.centre != "no_hand")
+    lines: list[str] = [Phrase(f"page.centre_{view.centre}")] if is_centre_shown else []
+    for each in view.learnt:
+        if each.wire != each.pad:
+            wire = meter_name(each.wire)
+            lines.append(Phrase("page.finding_swap", pad=meter_name(each.pad), wire=wire))
+    for warning in view.warnings:
+        facts = {"pad": meter_name(warning.pad), "other": meter_name(warning.other or 0)}
+        if warning.code in ("weak", "crosstalk"):
+            lines.append(Phrase(f"page.finding_{warning.code}", **facts, percent=warning.percent))
         else:
-            line = " ".join(map(words(self._language).of, (screen.prompt(view), screen.hint(view))))
-        if view.centre and view.phase == "meters":
-            line = f"{line.strip()} {words(self._language).of(screen.notes(view)[0])}"
-        if view.meters and line != self._last_line:
-            self._console.print(line.strip(), soft_wrap=True)
-            self._last_line = line
+            fault = Phrase(f"page.health_{warning.code}")
+            lines.append(Phrase("page.finding_fault", **facts, fault=fault))
+    return lines
+
+
+def _prompt(view: CalibrationView) -> str:
+    phase = "nothing" if view.phase == "review" and not view.learnt else view.phase
+    return Phrase(f"page.calibration_{phase}", pad=pad_name(view.asked or 0))
+
+
+def _level(pad: int, counts: int) -> str:
+    return Phrase("calibrate.level", pad=meter_name(pad), counts=counts)
+
+
+def _news(view: CalibrationView, meters_only: bool, said: Words) -> str:
+    parts = [_prompt(view), hint(view)]
+    if meters_only:
+        raised = [_level(m.pad, m.level) for m in view.meters if 2 * m.level > m.threshold]
+        parts = [said.format_field(raised, ",") or Phrase("calibrate.no_hands")]
+    centre = notes(view)[:1] if view.centre and view.phase == "meters" else []
+    return " ".join(map(said.of, filter(None, [*parts, *centre])))
+
+
+def _screen(view: CalibrationView, meters_only: bool, said: Words) -> Group:
+    meters, lines = [_meter(meter, view, said) for meter in view.meters], notes(view)
+    if len(lines) > _LIVE_NOTES:
+        more = Phrase("calibrate.and_more", count=len(lines) - _LIVE_NOTES + 1)
+        lines[_LIVE_NOTES - 1 :] = [more]
+    keys = "calibrate.keys_quit" if meters_only else f"calibrate.keys_{view.phase}"
+    return Group(
+        *(Text("   ").join(meters[left : left + 2]) for left in range(0, len(meters), 2)),
+        *(Text(said.of(line)) for line in ["", *lines, ""]),
+        Text(said.of(Phrase("calibrate.meters_only") if meters_only else _prompt(view)), "bold"),
+        Text(said.of(hint(view)), "bold yellow"),
+        Text(said.say(keys) if said.has(keys) else "", "dim"),
+    )
+
+
+def _meter(meter: LiveMeter, view: CalibrationView, said: Words) -> Text:
+    """In ASCII, which every console has. The bar's mark is the threshold."""
+    is_learnt = any(learnt.pad == meter.pad for learnt in view.learnt)
+    mark, style = ("+", "green") if is_learnt else (" ", "")
+    if meter.pad == view.asked:
+        mark, style = ">", "bold reverse"
+    line = Text.assemble((f"{mark}{said.of(meter_name(meter.pad))}", style), " ")
+    if meter.state in ("shorted", "open", "unbuilt"):
+        state = said.say(f"pad.{meter.state}").ljust(_BAR_CELLS + 4)
+        return line.append(state, "dim" if meter.state == "unbuilt" else "red")
+    filled = min(_BAR_CELLS, round(_BAR_CELLS * meter.level / view.full_scale))
+    cells = ["#"] * filled + ["."] * (_BAR_CELLS - filled)
+    cells[min(_BAR_CELLS - 1, _BAR_CELLS * meter.threshold // view.full_scale)] = "|"
+    line.append("".join(cells[:filled]), "green" if meter.level >= meter.threshold else "yellow")
+    return line.append("".join(cells[filled:]), "dim").append(f"{meter.level:4}")

@@ -9,7 +9,7 @@ from statistics import median_low
 
 from slap_protocol import codes
 from slap_protocol.reports import Meter
-from slaptarget.kit.sweeps import rise
+from slaptarget.kit.pad_states import rise
 
 _LEAST_IDLE_COUNTS = 2
 _MOST_IDLE_COUNTS = 8  # more is a hand that has been left down

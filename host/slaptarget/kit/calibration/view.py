@@ -8,8 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from slaptarget.kit.centre_check import CentreState
-from slaptarget.kit.pad_faults import PadState
+from slaptarget.kit.pad_states import CentreState, PadState
 
 Phase = Literal["meters", "asking", "review", "saving", "saved", "failed"]
 """meters  nothing is being learnt; "begin" starts

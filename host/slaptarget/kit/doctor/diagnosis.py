@@ -1,161 +1,116 @@
 """Looks for a target from the USB socket inwards, and stops at the first layer that fails."""
 
-import platform
-from collections.abc import Callable
-from importlib.metadata import version
+from typing import get_args
+
+from msgspec.structs import replace
 
 from slap_protocol import codes
-from slaptarget.kit.doctor import board_checks, port_checks, target_checks
-from slaptarget.kit.doctor.advice import Adviser
-from slaptarget.kit.doctor.computer import Computer
-from slaptarget.kit.doctor.report import Diagnosis, Finding, Target
-from slaptarget.kit.doctor.watch import Watch, watch, watch_centre, watch_under_hand
-from slaptarget.kit.target import Hands
+from slaptarget.kit.builder import Builder
+from slaptarget.kit.doctor import check_board, check_pads, check_port, computer
+from slaptarget.kit.doctor.check_firmware import check_firmware
+from slaptarget.kit.doctor.check_hands import check_hands
+from slaptarget.kit.doctor.results import Diagnosis, Target
+from slaptarget.kit.probe import Deaf, Probe, Restarted
+from slaptarget.kit.report import Finding, Level, board_versions, computer_versions, finding
 from slaptarget.link import ports
 from slaptarget.link.connection import Connection, connect
 from slaptarget.link.errors import AtRepl, Crashing, LinkError, NotATarget, WrongFirmware
-from slaptarget.messages import Language, Phrase, words
-from slaptarget.text import printable
-from slaptarget.virtual.orders import Rest, ToCentre
+from slaptarget.messages import Phrase
 
 _ESPRESSIF = 0x303A
-_LEVELS = ("failure", "warning", "note")
+_PATIENCE_S = 12.0  # the firmware takes 8 s to call a pad frozen
 
 
-def diagnose(
-    port: str | None,
-    seconds: float,
-    computer: Computer,
-    tell: Callable[[str], None],
-    language: Language = "en",
-    hands: Hands | None = None,
-) -> Diagnosis:
-    """Watches the pads for `seconds`. `tell` is given progress.
-
-    With `hands`, it goes on to ask for a hand, and gives them the orders that go with the words.
-    """
-    found = ports.candidates()
-    doctor = _Doctor(computer, seconds, tell, language, hands)
-    findings = doctor.examine([port] if port else [each.device for each in found])
-    examined = {finding.port for finding in findings} | {doctor.target and doctor.target.port}
-    if not any(finding.code == "wrong_chip" for finding in findings):
-        findings += [
-            Adviser(computer.name, each.device, language)("native_usb")
-            for each in found
-            if each.vid == _ESPRESSIF and each.device in examined
-        ]
-    return Diagnosis(
-        ok=not any(finding.level == "failure" for finding in findings),
-        slaptarget=version("slaptarget"),
-        python=platform.python_version(),
-        system=f"{computer.name} {platform.machine()}",
-        usb_ids=tuple(f"{each.vid:04X}:{each.pid:04X}" for each in found),
-        target=doctor.target,
-        findings=tuple(sorted(dict.fromkeys(findings), key=lambda f: _LEVELS.index(f.level))),
-    )
-
-
-class _Doctor:
-    def __init__(
-        self,
-        computer: Computer,
-        seconds: float,
-        tell: Callable[[str], None],
-        language: Language,
-        hands: Hands | None,
-    ) -> None:
-        self.target: Target | None = None
-        self._computer = computer
+class Doctor:
+    def __init__(self, builder: Builder, seconds: float, with_hands: bool = False) -> None:
+        """It watches the pads for `seconds`, and `with_hands` goes on to ask for a hand."""
+        self._builder = builder
         self._seconds = seconds
-        self._language = language
-        self._hands = hands
-        self._tell: Callable[[Phrase], None] = lambda news: tell(
-            printable(words(language).of(news))
+        self._with_hands = with_hands
+        self._target: Target | None = None
+
+    def diagnose(self, port: str | None) -> Diagnosis:
+        found = ports.candidates()
+        by_port = self._examine([port] if port else [each.device for each in found])
+        findings = [] if by_port else check_port.why_no_port()
+        for name, own in by_port.items():
+            is_native = any((each.device, each.vid) == (name, _ESPRESSIF) for each in found)
+            if is_native and not any(each.code == "wrong_chip" for each in own):
+                own.append(finding("native_usb", "warning"))
+            findings += [replace(each, port=name) for each in dict.fromkeys(own)]
+        return Diagnosis(
+            ok=not any(each.level == "failure" for each in findings),
+            **computer_versions(),
+            usb_ids=tuple(f"{each.vid:04X}:{each.pid:04X}" for each in found),
+            target=self._target,
+            findings=tuple(sorted(findings, key=lambda each: get_args(Level).index(each.level))),
         )
 
-    def examine(self, names: list[str]) -> list[Finding]:
+    def _examine(self, names: list[str]) -> dict[str, list[Finding]]:
         """With a running target on any port, the other devices are left alone."""
-        if not names:
-            return port_checks.why_no_port(self._computer, self._language)
         errors: dict[str, LinkError] = {}
         for name in names:
-            self._tell(Phrase("doctor.looking", port=name))
+            self._builder.tell(Phrase("doctor.looking", port=name))
             try:
-                connection = connect(name, restart_repl=False)
+                return {name: self._examine_target(connect(name, restart_repl=False))}
             except LinkError as error:
                 errors[name] = error
-            else:
-                return self._examine_target(connection)
-        return [finding for name in names for finding in self._explain(name, errors[name])]
+        return {name: self._explain(name, error) for name, error in errors.items()}
 
     def _explain(self, port: str, error: LinkError) -> list[Finding]:
-        advise = Adviser(self._computer.name, port, self._language)
         match error:
             case WrongFirmware():
-                return [advise("wrong_protocol")]
+                return [finding("wrong_protocol")]
             case Crashing():
-                return [advise("crashing", evidence=error.traceback.splitlines())]
+                return [finding("crashing", evidence=error.traceback.splitlines())]
             case AtRepl():
-                return self._examine_stopped(port, error.console, advise)
+                return self._examine_stopped(port, error.console)
             case NotATarget():
-                holders = port_checks.known_holders(self._computer, port, self._language)
-                return holders or self._examine_stopped(port, error.console, advise)
-        return port_checks.why_not_open(self._computer, port, error, self._language)
+                return check_port.known_holders(port) or self._examine_stopped(port, error.console)
+        return check_port.why_not_open(port, error)
 
-    def _examine_stopped(self, port: str, console: str, advise: Adviser) -> list[Finding]:
+    def _examine_stopped(self, port: str, console: str) -> list[Finding]:
         if "://" in port:  # the tools below need a real port's reset lines
-            return [advise("silent")]
-        self._tell(Phrase("doctor.asking_why"))
-        finding = board_checks.why_not_running(port, advise)
-        if finding and finding.code == "silent":
-            return [finding, *port_checks.meddlers(self._computer, self._language)]
-        if finding:
-            return [finding]
+            return [finding("silent")]
+        self._builder.tell(Phrase("doctor.asking_why"))
+        if why := check_board.why_not_running(port):
+            return [why, *(check_port.meddlers() if why.code == "silent" else ())]
         try:
             connection = connect(port)
         except NotATarget as error:
-            crash = board_checks.last_crash(error.console) or board_checks.last_crash(console)
-            return [advise("crashing", evidence=crash)]
+            return [finding("crashing", evidence=check_board.last_crash(console + error.console))]
         except LinkError as error:
             return self._explain(port, error)
-        return [advise("at_repl"), *self._examine_target(connection)]
+        return [finding("at_repl"), *self._examine_target(connection)]
 
     def _examine_target(self, connection: Connection) -> list[Finding]:
-        port = connection.port
-        advise = Adviser(self._computer.name, port, self._language)
-        self._tell(Phrase("doctor.watching"))
+        port, hello, probe = connection.port, connection.hello, Probe(connection)
+        self._builder.tell(Phrase("doctor.watching"))
+        findings: list[Finding] = []
+        period_us, pads = hello.scan_period_us, list[check_pads.PadReading]()
         try:
             with connection:
-                seen = watch(connection, self._seconds)
-                under_hand, on_centre = self._watch_hands(connection, seen)
+                seen = probe.watch(
+                    lambda sweeps, seconds: (
+                        seconds > self._seconds
+                        and (seconds > _PATIENCE_S or check_pads.is_conclusive(sweeps))
+                    )
+                )
+                period_us, pads = probe.beat.scan_period_us, list(check_pads.readings(seen))
+                findings += check_pads.check_wiring(hello, seen.sweeps[-1])
+                findings += check_pads.check_stillness(seen)
+                findings += check_hands(probe, seen, self._builder if self._with_hands else None)
+        except Restarted as restart:
+            crash = str(restart).splitlines()
+            findings.append(finding("crashing" if crash else "restarting", evidence=crash))
+        except Deaf:
+            findings.append(finding("no_meters"))
         except LinkError as error:
             return self._explain(port, error)
-        self.target = target_checks.describe(port, seen)
-        findings = [
-            *target_checks.judge_board(seen, advise),
-            *target_checks.judge_pads(seen, advise),
-            *target_checks.judge_hands(seen, under_hand, advise),
-            *target_checks.judge_the_centre(seen, on_centre, advise),
-        ]
-        is_real = seen.hello.chip != codes.CHIP_VIRTUAL
-        if seen.hello.notices & codes.NOTICE_SETTINGS_IGNORED:
-            why = board_checks.why_settings_are_ignored(port, seen.hello.chip) if is_real else []
-            findings.append(advise("settings_ignored", evidence=why))
-        if is_real and (power := self._computer.power()):
-            findings.append(advise(power))
-        return findings
-
-    def _watch_hands(
-        self, connection: Connection, seen: Watch
-    ) -> tuple[Watch | None, Watch | None]:
-        """One hand, then the other: the centre's step could pass for noise under the first."""
-        if not self._hands or seen.restarted or not seen.sweeps:
-            return None, None
-        self._tell(Phrase("doctor.hand_on_pad"))
-        self._hands(Rest((0,)))
-        under_hand = watch_under_hand(connection, seen.held or set())
-        if not seen.hello.has_centre or not under_hand.touched:
-            return under_hand, None
-        self._tell(Phrase("doctor.hand_on_centre"))
-        self._hands(ToCentre(1))
-        return under_hand, watch_centre(connection)
+        self._target = Target(port, **board_versions(hello), scan_period_us=period_us, pads=pads)
+        is_real, settings_fault = hello.chip != codes.CHIP_VIRTUAL, []
+        if is_real and hello.notices & codes.NOTICE_SETTINGS_IGNORED:
+            settings_fault = check_board.why_settings_are_ignored(port)
+        if is_real and (on_battery := computer.is_on_battery()) is not None:
+            findings.append(finding("on_battery" if on_battery else "on_charger", "note"))
+        return [*check_firmware(hello, period_us, settings_fault), *findings]

@@ -18,19 +18,9 @@ def is_installed() -> bool:
     return importlib.util.find_spec("esptool") is not None
 
 
-def identify_arguments(port: str) -> list[str]:
-    return ["--port", port, "read-mac"]
-
-
-def write_arguments(port: str, chip: Chip, image: Path, erase: bool) -> list[str]:
-    connection = ["--chip", chip.esptool_name, "--port", port, "--baud", str(_BAUD)]
-    options = ["--erase-all"] if erase else []
-    return [*connection, "write-flash", *options, hex(chip.offset), str(image.absolute())]
-
-
 def identify(port: str) -> str:
     """The chip's name, such as "ESP32-S3". Resets the board and changes nothing on it."""
-    lines = tool_process.run("esptool", identify_arguments(port), _SILENCE_S)
+    lines = tool_process.run("esptool", ["--port", port, "read-mac"], _SILENCE_S)
     for line in lines:
         if found := re.search(r"Connected to (\S+) on ", line):
             return found[1]
@@ -44,4 +34,6 @@ def write(port: str, chip: Chip, image: Path, erase: bool, done: Callable[[float
         if found := re.search(r"(\d+(\.\d+)?) ?%", line):
             done(float(found[1]))
 
-    tool_process.run("esptool", write_arguments(port, chip, image, erase), _SILENCE_S, follow)
+    link = ["--chip", chip.name.lower().replace("-", ""), "--port", port, "--baud", str(_BAUD)]
+    command = ["write-flash", *["--erase-all"] * erase, hex(chip.offset), str(image.absolute())]
+    tool_process.run("esptool", [*link, *command], _SILENCE_S, follow)

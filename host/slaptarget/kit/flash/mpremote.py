@@ -12,7 +12,7 @@ from slaptarget.kit.flash.tool_process import ToolFailed
 from slaptarget.messages import Phrase
 
 _SILENCE_S = 25.0  # mpremote gives up after 10 s at each of two steps, and sometimes never
-_ANSWER = "survey: "
+_ANSWER = "answer: "
 
 # Runs on the board, perhaps under a MicroPython many years old.
 _SURVEY = f"""
@@ -42,20 +42,23 @@ for name in {[*PACKAGES, MAIN]!r}:
     if name in names:
         visit(name)
 start = open({MAIN!r}, "rb").read({len(MAIN_MARK)}) if files.get({MAIN!r}) else b""
+try:
+    import esp32
+    psram = bool(esp32.idf_heap_info(1 << 10))  # ESP-IDF's MALLOC_CAP_SPIRAM
+except (ImportError, AttributeError):
+    psram = False
 print({_ANSWER!r} + json.dumps(dict(
     interpreter=sys.implementation.name, version=sys.implementation.version[:3],
-    machine=os.uname().machine, names=names, files=files, main_start=list(start))))
+    machine=os.uname().machine, names=names, files=files, main_start=list(start), psram=psram)))
 """
 
-_SET_LIGHTS = """
+_LOAD_SETTINGS = """
 import os
 os.chdir("/")
 from slap_firmware import chips, settings
 kept, fault = settings.load(settings.PATH, chips.identify(os.uname().machine))
 if fault:
     raise ValueError(fault)
-kept.lights = {count:d}
-settings.save(settings.PATH, kept)
 """
 
 
@@ -66,12 +69,12 @@ class Survey(msgspec.Struct, frozen=True):
     names: list[str]  # everything in the top folder
     files: dict[str, str | None]  # main.py and our packages: a SHA-256, or None for a folder
     main_start: list[int]
+    psram: bool  # whether its heap can lie there
 
 
 def survey(port: str) -> Survey:
     """Stops whatever the board is running. Raises `ToolFailed` if no REPL answers."""
-    lines = _mpremote(port, ["exec", _SURVEY])
-    for line in lines:
+    for line in _mpremote(port, ["exec", _SURVEY]):
         if line.startswith(_ANSWER):
             with suppress(msgspec.DecodeError):
                 return msgspec.json.decode(line.removeprefix(_ANSWER), type=Survey)
@@ -82,9 +85,15 @@ def rename(port: str, old: str, new: str) -> None:
     _mpremote(port, ["exec", f"import os; os.chdir('/'); os.rename({old!r}, {new!r})"])
 
 
+def check_settings(port: str) -> None:
+    """Raises `ToolFailed` with the firmware's reason for ignoring them."""
+    _mpremote(port, ["exec", _LOAD_SETTINGS])
+
+
 def set_lights(port: str, count: int) -> None:
     """Through the firmware's own settings code, which keeps the rest and survives a power cut."""
-    _mpremote(port, ["exec", _SET_LIGHTS.format(count=count)])
+    script = f"{_LOAD_SETTINGS}kept.lights = {count:d}\nsettings.save(settings.PATH, kept)"
+    _mpremote(port, ["exec", script])
 
 
 def apply(

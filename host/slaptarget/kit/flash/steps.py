@@ -4,18 +4,20 @@ import itertools
 import re
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
-from typing import NoReturn, Protocol, TypeVar
+from typing import NoReturn, TypeVar
 
 from slap_firmware import chips
 from slap_protocol.reports import Hello
 from slaptarget.errors import BadInput, CheckFailed, UserError
+from slaptarget.kit.builder import Builder
 from slaptarget.kit.flash import board_files, download, esptool, mpremote
 from slaptarget.kit.flash.board_files import MAIN
 from slaptarget.kit.flash.mpremote import Survey
-from slaptarget.kit.flash.stock_image import CHIPS, Chip, chip_of_image
+from slaptarget.kit.flash.stock_image import CHIPS, VERSION, Chip, chip_of_image
 from slaptarget.kit.flash.tool_process import ToolFailed
+from slaptarget.kit.report import Finding, dotted, finding
 from slaptarget.link import ports
 from slaptarget.link.connection import BOOT_S, connect
 from slaptarget.link.errors import AtRepl, Crashing, LinkLost, NoTarget, NotATarget, PortMissing
@@ -30,31 +32,15 @@ _USE_YES = Phrase("flash.use_yes")
 _T = TypeVar("_T")
 
 
-class Builder(Protocol):
-    """The person at the terminal. Each text is a `Phrase`."""
-
-    def tell(self, news: str) -> None: ...
-
-    def agrees(self, question: str) -> bool: ...
-
-    def progress(self, task: str, total: float) -> AbstractContextManager[Callable[[float], None]]:
-        """Gives a function to call with the amount done."""
-
-
-def flash(
-    port: str | None, image: Path | None, builder: Builder, lights: int | None = None
-) -> Hello:
-    return _Flash(port, builder).run(image, lights)
-
-
-class _Flash:
+class Flash:
     def __init__(self, port: str | None, builder: Builder) -> None:
+        self.findings: list[Finding] = []
         self._named_port = port
         self._port = port or ""
         self._builder = builder
         self._at_repl = False
 
-    def run(self, image: Path | None, lights: int | None) -> Hello:
+    def run(self, image: Path | None = None, lights: int | None = None) -> Hello:
         image_chip = chip_of_image(image) if image else None
         self._find_port()
         self._builder.tell(Phrase("flash.looking", port=self._port))
@@ -63,11 +49,17 @@ class _Flash:
         if image and image_chip != chip:
             cause = Phrase("flash.image_of_other_board", chip=chip.name, url=chip.download_page)
             raise BadInput(image, cause)
-        if image or not survey or survey.version < _OLDEST_MICROPYTHON:
-            survey = self._install_micropython(chip, image or self._stock_image(survey, chip))
+        if image:
+            survey = self._install_micropython(chip, image)
+        elif not survey or survey.version < _OLDEST_MICROPYTHON:
+            survey = self._install_stock_image(chip, self._lack(survey, chip))
+        elif survey.psram and _stock_image_avoids_psram(survey, chip) and self._wants_stock_image():
+            survey = self._install_stock_image(chip, Phrase("flash.replacing", chip=chip.name))
+        if survey.psram:
+            self.findings.append(finding("psram", "warning"))
         if survey.version < _OLDEST_MICROPYTHON:
             raise CheckFailed(Phrase("flash.without_image", lack=self._lack(survey, chip)))
-        self._builder.tell(Phrase("flash.found", chip=chip.name, version=_dotted(survey.version)))
+        self._builder.tell(Phrase("flash.found", chip=chip.name, version=dotted(survey.version)))
         self._copy_firmware(self._set_aside_other_main(survey))
         if lights is not None:
             self._set_lights(lights)
@@ -113,27 +105,29 @@ class _Flash:
             other = name.rpartition(" with ")[2]
             raise CheckFailed(Phrase("flash.other_chip", port=self._port, chip=other)) from None
 
-    def _stock_image(self, survey: Survey | None, chip: Chip) -> Path:
-        """From the cache, or else downloaded, for a board whose MicroPython will not do."""
-        lack, release = self._lack(survey, chip), download.RELEASES[chip.esptool_name]
+    def _wants_stock_image(self) -> bool:
+        question = Phrase("flash.ask_stock", cause=Phrase("finding.psram"))
+        return esptool.is_installed() and self._builder.agrees(question)
+
+    def _install_stock_image(self, chip: Chip, why: str) -> Survey:
+        """From the cache, or else downloaded."""
         if not esptool.is_installed():
-            self._give_up(Phrase("flash.needs_esptool", lack=lack))
-        self._builder.tell(lack)
-        if download.is_cached(release):
-            return release.path
-        by_hand = Phrase("flash.download_by_hand", url=chip.download_page)
-        self._ask(Phrase("flash.ask_download", version=download.VERSION, url=release.url), by_hand)
-        try:
-            with self._builder.progress(Phrase("flash.downloading"), release.size) as done:
-                download.download(release, chip, done)
-        except download.DownloadFailed as error:
-            self._give_up(Phrase("flash.download_failed", cause=error, url=release.url))
-        return release.path
+            self._give_up(Phrase("flash.needs_esptool", lack=why))
+        self._builder.tell(why)
+        if not download.is_cached(chip):
+            by_hand = Phrase("flash.download_by_hand", url=chip.download_page)
+            self._ask(Phrase("flash.ask_download", version=VERSION, url=chip.url), by_hand)
+            try:
+                with self._builder.progress(Phrase("flash.downloading"), chip.size) as done:
+                    download.download(chip, done)
+            except download.DownloadFailed as error:
+                self._give_up(Phrase("flash.download_failed", cause=error, url=chip.url))
+        return self._install_micropython(chip, chip.cached)
 
     def _lack(self, survey: Survey | None, chip: Chip) -> str:
-        board = {"port": self._port, "chip": chip.name, "oldest": _dotted(_OLDEST_MICROPYTHON)}
+        board = {"port": self._port, "chip": chip.name, "oldest": dotted(_OLDEST_MICROPYTHON)}
         if survey:
-            return Phrase("flash.too_old", version=_dotted(survey.version), **board)
+            return Phrase("flash.too_old", version=dotted(survey.version), **board)
         return Phrase("flash.no_micropython", **board)
 
     def _install_micropython(self, chip: Chip, image: Path) -> Survey:
@@ -242,5 +236,6 @@ class _Flash:
             raise CheckFailed(message) from error
 
 
-def _dotted(version: tuple[int, ...]) -> str:
-    return ".".join(map(str, version))
+def _stock_image_avoids_psram(survey: Survey, chip: Chip) -> bool:
+    """The S3's stock image uses quad PSRAM wherever it finds some, and cannot use octal."""
+    return chip.name == "ESP32" or "octal" in survey.machine.lower()

@@ -1,28 +1,49 @@
 """MicroPython's image for each chip: where to get it, and whether a file is one."""
 
 import hashlib
+import os
 import struct
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
+
+from platformdirs import user_cache_path
 
 from slap_protocol import codes
 from slaptarget.errors import BadInput
 from slaptarget.messages import Phrase
 
+VERSION = "1.29.0"
+MIRROR_VARIABLE = "SLAPTARGET_MIRROR"
 
-@dataclass(frozen=True)
-class Chip:
+
+class Chip(NamedTuple):
     name: str
-    esptool_name: str
     image_id: int  # esptool's IMAGE_CHIP_ID
     offset: int  # MicroPython's ports/esp32/boards/*/board.json, "flash_offset"
-    download_page: str
+    board: str  # MicroPython's name for its stock image
+    size: int
+    sha256: str  # several unrelated projects record these same checksums
+
+    @property
+    def download_page(self) -> str:
+        return f"https://micropython.org/download/{self.board}"
+
+    @property
+    def cached(self) -> Path:
+        name = f"{self.board}-20260824-v{VERSION}.bin"
+        return user_cache_path("slaptarget", appauthor=False) / name
+
+    @property
+    def url(self) -> str:
+        site = os.environ.get(MIRROR_VARIABLE) or "https://micropython.org/resources/firmware"
+        return f"{site.rstrip('/')}/{self.cached.name}"
 
 
-_DOWNLOADS = "https://micropython.org/download/"
+_S3_SHA256 = "1dd9dcd27ba2d6a1cb7f7b49a063f46d3d807d68b0151161233920228285e300"
+_ESP32_SHA256 = "e67ad6015a0a504c1fec9aa9bbf589d0432ed28e62546f4f8dd8a147f8bd95f6"
 CHIPS = {
-    codes.CHIP_ESP32_S3: Chip("ESP32-S3", "esp32s3", 9, 0x0, _DOWNLOADS + "ESP32_GENERIC_S3"),
-    codes.CHIP_ESP32: Chip("ESP32", "esp32", 0, 0x1000, _DOWNLOADS + "ESP32_GENERIC"),
+    codes.CHIP_ESP32_S3: Chip("ESP32-S3", 9, 0x0, "ESP32_GENERIC_S3", 1_783_296, _S3_SHA256),
+    codes.CHIP_ESP32: Chip("ESP32", 0, 0x1000, "ESP32_GENERIC", 1_790_544, _ESP32_SHA256),
 }
 
 _MAX_BYTES = 16 << 20

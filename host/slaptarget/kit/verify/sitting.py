@@ -1,19 +1,19 @@
 """A builder and a target, as a step sees them: what can be asked of each."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple, TypeVar
 
 from slap_protocol.reports import Scan
-from slaptarget.kit.keyboard import CLOSED, ENTER
-from slaptarget.kit.target import Hands
+from slaptarget.errors import CheckFailed, UserError
+from slaptarget.kit.builder import CLOSED, ENTER, SKIP, Builder
+from slaptarget.kit.pad_states import pad_states
+from slaptarget.kit.probe import Probe, Restarted
 from slaptarget.kit.verify.faults import SOUND, Stage
-from slaptarget.kit.verify.probe import Probe, TimedOut
 from slaptarget.messages import Phrase
 from slaptarget.virtual.orders import Back, Lift, Order
 
-PATIENCE_US = 45_000_000
-_SKIP = "s"
+_PATIENCE_US = 45_000_000
+_SIMULATED_PATIENCE_US = 3_000_000
 _KEY_PATIENCE_US = 600_000_000
 _SETTLE_US = 300_000  # for a hand to lie still, or to be well away
 
@@ -25,101 +25,97 @@ class Skipped(Exception):
 
 
 class NotFelt(Exception):
-    def __init__(self, pad: int | None) -> None:
-        self.pad = pad
-
-
-class Guide(NamedTuple):
-    """`key` gives the next key pressed, or None. `stage` is for the simulated hands alone."""
-
-    tell: Callable[[str], None]
-    key: Callable[[], str | None]
-    hands: Hands
-    stage: Stage = SOUND
-    patience_us: int = PATIENCE_US
+    """Its argument is the pad, or None."""
 
 
 class Capture(NamedTuple):
     """Raw scans. `knocks` are pads and times that the piezo vouches for."""
 
-    name: str
     scans: Sequence[Scan]
     knocks: Sequence[tuple[int, int]] = ()
 
 
-@dataclass(slots=True)
 class Sitting:
-    probe: Probe
-    guide: Guide
-    pads: list[int]
-    """Those to be tried."""
-    keeps_captures: bool
-    captures: list[Capture] = field(default_factory=list)
-    _no_more_keys: bool = False
-    _dismissed: bool = False
-
-    @property
-    def seats(self) -> list[int]:
-        return [pad // 2 for pad in self.pads if pad % 2 and pad - 1 in self.pads]
+    def __init__(
+        self,
+        probe: Probe,
+        builder: Builder,
+        seats: Collection[int] = (),
+        keeps_captures: bool = False,
+        simulated: Stage | None = None,
+    ) -> None:
+        """It tries the given `seats`, or all that are built."""
+        self.probe, self.builder, self.stage = probe, builder, simulated or SOUND
+        self.patience_us = _SIMULATED_PATIENCE_US if simulated else _PATIENCE_US
+        self.keeps_captures = keeps_captures
+        self.captures: dict[str, Capture] = {}
+        self._is_simulated = simulated is not None
+        self._has_keyboard = True
+        self._dismissed = False
+        try:
+            states = pad_states(probe.hello.scanner, probe.meters())
+            probe.timing()  # its worst case so far includes the start-up
+        except Restarted:
+            raise CheckFailed(Phrase("verify.keeps_restarting")) from None
+        built = [pad for pad, state in enumerate(states) if state != "unbuilt"]
+        if absent := set(seats) - {pad // 2 for pad in built}:
+            raise UserError(Phrase("verify.no_such_seat", seat=min(absent) + 1))
+        self.pads = [pad for pad in built if not seats or pad // 2 in seats]
+        self.seats = [pad // 2 for pad in self.pads if pad % 2]
+        if any(states[pad] != "ok" for pad in self.pads):
+            raise CheckFailed(Phrase("verify.doctor_first"))
 
     def ask(self, prompt: Phrase, *orders: Order) -> None:
         """People follow the prompt, and simulated hands the orders."""
         self._dismissed = False
         self.probe.forget()
-        self.guide.tell(prompt)
-        self.move(*orders)
+        self.builder.tell(prompt)
+        self.builder.move(*orders)
 
-    def move(self, *orders: Order) -> None:
-        for order in orders:
-            self.guide.hands(order)
-
-    def confirm(self, prompt: Phrase, *orders: Order) -> None:
+    def confirm(self, task: Phrase, *orders: Order) -> None:
         """For what the target cannot feel. It waits for Enter."""
-        self.ask(prompt, *orders)
-        try:
-            self.probe.until(lambda: self._key() == ENTER or self._no_more_keys, _KEY_PATIENCE_US)
-        except TimedOut:
-            raise Skipped from None
-        if self._no_more_keys:
+        self.builder.instruct(task)
+        self.builder.move(*orders)
+        done = self.probe.until(lambda: self._enter() or not self._has_keyboard, _KEY_PATIENCE_US)
+        if not (done and self._has_keyboard):
             raise Skipped
 
     def feel(self, find: Callable[[], _Found | None], pad: int | None = None) -> _Found:
         """Waits for the target to feel what was asked for, on that pad."""
 
         def find_unless_skipped() -> _Found | None:
-            self._key()
+            self._enter()
             return find()
 
-        try:
-            return self.probe.until(find_unless_skipped, self.guide.patience_us)
-        except TimedOut:
-            raise NotFelt(pad) from None
+        if found := self.probe.until(find_unless_skipped, self.patience_us):
+            return found
+        raise NotFelt(pad)
+
+    def feel_down(self, *pads: int) -> None:
+        self.feel(lambda: self.probe.pads_down() >= set(pads), pads[0])
+        self.probe.wait(_SETTLE_US)
 
     def dismiss(self) -> None:
         """Tells any hands that are down to lift."""
         self.probe.wait(1)  # for a heartbeat that knows of the last hit
-        if self.probe.beat.pads_down and not self._dismissed:
-            self.guide.tell(Phrase("verify.hands_off"))
+        if self.probe.pads_down() and not self._dismissed:
+            self.builder.tell(Phrase("verify.hands_off"))
         self._dismissed = True
-        self.move(Back(tuple(self.pads), rest=False), Lift(tuple(self.pads)))
+        self.builder.move(Back(tuple(self.pads), rest=False), Lift(tuple(self.pads)))
 
     def hands_off(self) -> None:
         self.dismiss()
-        self.feel(lambda: not self.probe.beat.pads_down)
-        self.settle()
-
-    def settle(self) -> None:
+        self.feel(lambda: not self.probe.pads_down())
         self.probe.wait(_SETTLE_US)
 
-    def keep(
-        self, name: str, scans: Sequence[Scan], knocks: Sequence[tuple[int, int]] = ()
-    ) -> None:
+    def keep(self, name: str, scans: list[Scan], *knocks: tuple[int, int]) -> None:
         if self.keeps_captures:
-            self.captures.append(Capture(name, scans, knocks))
+            self.captures[name] = Capture(scans, knocks)
 
-    def _key(self) -> str | None:
-        key = self.guide.key()
-        self._no_more_keys |= key == CLOSED
-        if key == _SKIP:
+    def _enter(self) -> bool:
+        """Whether it has just been pressed. Raises `Skipped` if that was asked for."""
+        key = ENTER if self._is_simulated else self.builder.key()
+        self._has_keyboard &= key != CLOSED
+        if key == SKIP:
             raise Skipped
-        return key
+        return key == ENTER

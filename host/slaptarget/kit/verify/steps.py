@@ -3,25 +3,18 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from statistics import fmean, median
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
 from slap_protocol import codes
 from slap_protocol.reports import Arrival, Hit, Knock, Release
 from slaptarget.kit.verify import signals
-from slaptarget.kit.verify.report import Measured
+from slaptarget.kit.verify.results import Measured
 from slaptarget.kit.verify.sitting import NotFelt, Sitting, Skipped
 from slaptarget.messages import Phrase
 from slaptarget.text import pad_name
-from slaptarget.virtual.orders import (
-    ChangeRoom,
-    ChargeBody,
-    Press,
-    Rest,
-    Straddle,
-    ToCentre,
-)
+from slaptarget.virtual.orders import ChangeRoom, ChargeBody, Press, Rest, Straddle, ToCentre
 
 _LEAD_IN_US = 400_000  # of idle scans, which a trace starts with
 _SWEEPS = 3  # of the meters, averaged
@@ -50,12 +43,12 @@ def idle(sitting: Sitting) -> Iterator[Measured]:
 
 
 def battery(sitting: Sitting) -> Iterator[Measured]:
-    sitting.confirm(Phrase("verify.unplug"), ChangeRoom(sitting.guide.stage.unplugged))
+    sitting.confirm(Phrase("verify.unplug"), ChangeRoom(sitting.stage.unplugged))
     yield from _under_a_hand(sitting, "battery")
 
 
 def charger(sitting: Sitting) -> Iterator[Measured]:
-    sitting.confirm(Phrase("verify.plug_in"), ChangeRoom(sitting.guide.stage.plugged_in))
+    sitting.confirm(Phrase("verify.plug_in"), ChangeRoom(sitting.stage.plugged_in))
     yield from _under_a_hand(sitting, "charger")
 
 
@@ -74,14 +67,14 @@ def static(sitting: Sitting) -> Iterator[Measured]:
     for number in range(1, _STATIC_SLAPS + 1):
         sitting.hands_off()
         baseline = probe.meters()[pad].baseline
-        volts = sitting.guide.stage.static_v * (-1) ** number
+        volts = sitting.stage.static_v * (-1) ** number
         prompt = Phrase("verify.static", pad=pad_name(pad), number=number, of=_STATIC_SLAPS)
         sitting.ask(prompt, ChargeBody(pad // 2, volts), Press((pad,)))
         hit = sitting.feel(partial(_hit_on, sitting, pad), pad)
         scans = probe.capture_last_hit()
         sitting.keep(f"static-{number}", scans)
         shares.append(signals.static_share(scans, pad, hit.device_us, baseline))
-    sitting.move(ChargeBody(pad // 2, 0))
+    sitting.builder.move(ChargeBody(pad // 2, 0))
     yield Measured("static", 100 * max(shares), pad)
 
 
@@ -118,8 +111,7 @@ def piezo(sitting: Sitting) -> Iterator[Measured]:
             hit, knock = sitting.feel(partial(_hit_with_a_knock, sitting, pad), pad)
             errors_us.append(hit.device_us - knock.device_us)
             if sitting.keeps_captures:
-                knocks = [(pad, knock.device_us)]
-                sitting.keep(f"piezo-{number:02}", probe.capture_last_hit(), knocks)
+                sitting.keep(f"piezo-{number:02}", probe.capture_last_hit(), (pad, knock.device_us))
     finally:
         probe.listens_for_knocks = False
     offset_us = median(errors_us)
@@ -140,8 +132,7 @@ def pile(sitting: Sitting) -> Iterator[Measured]:
             pads = 2 * seat, 2 * seat + 1
             rest = "verify.pile_rest" if hand == 1 else "verify.pile_next"
             sitting.ask(Phrase(rest, seat=seat + 1), Rest(pads))
-            sitting.feel(partial(_both_down, sitting, pads), pads[0])
-            sitting.settle()
+            sitting.feel_down(*pads)
             before = max(probe.meters()[pad].coupling for pad in pads)
             resting_scans = probe.capture_now(True) if sitting.keeps_captures else []
 
@@ -164,20 +155,9 @@ def pile(sitting: Sitting) -> Iterator[Measured]:
     yield Measured("centre_timed", 100 * fmean(timed))
 
 
-class Step(NamedTuple):
-    run: Callable[[Sitting], Iterator[Measured]]
-    checks: tuple[str, ...]
-
-
 STEPS = {
-    "idle": Step(idle, ("idle_noise", "scan_period")),
-    "battery": Step(battery, ("battery_noise", "battery_hum")),
-    "charger": Step(charger, ("charger_noise", "charger_hum")),
-    "crosstalk": Step(crosstalk, ("crosstalk",)),
-    "static": Step(static, ("static",)),
-    "straddle": Step(straddle, ("straddle_gap", "straddle_calls")),
-    "piezo": Step(piezo, ("piezo_offset", "piezo_scatter")),
-    "pile": Step(pile, ("centre_first", "centre_step", "centre_timed")),
+    step.__name__: step
+    for step in (idle, battery, charger, crosstalk, static, straddle, piezo, pile)
 }
 
 
@@ -199,10 +179,9 @@ def _with_a_hand_on(
     baselines = [meter.baseline for meter in probe.meters()]
     sitting.ask(Phrase("verify.rest", pad=pad_name(pad)), Rest((pad,)))
     while True:
-        sitting.feel(partial(probe.is_down, pad), pad)
-        sitting.settle()
+        sitting.feel_down(pad)
         reading = read()
-        if probe.is_down(pad):
+        if pad in probe.pads_down():
             return baselines, reading
         sitting.ask(Phrase("verify.too_soon"))
 
@@ -214,10 +193,6 @@ def _mean_counts(sitting: Sitting) -> list[float]:
         fmean(meter.count if meter.health == codes.PAD_OK else meter.baseline for meter in meters)
         for meters in zip(*sweeps, strict=True)
     ]
-
-
-def _both_down(sitting: Sitting, pads: tuple[int, int]) -> bool:
-    return all(map(sitting.probe.is_down, pads))
 
 
 def _hit_on(sitting: Sitting, pad: int) -> Hit | None:

@@ -92,7 +92,7 @@ def test_two_swapped_wires_and_a_weak_pad_are_repaired_for_good(tmp_path):
         assert pads_hit(target, slaps) == [[0], [2], [1], [], [], []]
 
         with calibrating(target) as process:
-            wait_for(process, "Clear the disc")
+            wait_for(process, "Clear the pads")
             process.stdin.write(b"\n")
             wait_for(process, "Slap seat 1's left")
             for pad, then in enumerate(["1's right", "2's left", "2's right", "3's left"]):
@@ -103,8 +103,8 @@ def test_two_swapped_wires_and_a_weak_pad_are_repaired_for_good(tmp_path):
             process.stdin.write(b"\n")
             assert process.wait() == 0
             summary = process.stdout.read().decode()
-        assert "Swapped: seat 1's right pad is on the wire of 2L." in summary
-        assert "seat 2's right pad is weak" in summary
+        assert "1R is on the wire of 2L." in summary
+        assert "2R is weak" in summary
         assert pads_hit(target, SWAPPED) == [[1], [2]]
 
     assert json.loads(settings.read_text())["pins"][:4] == [1, 4, 2, 5]

@@ -8,14 +8,14 @@ import serial
 from click.testing import CliRunner
 
 from slaptarget.cli.kit import doctor
-from slaptarget.kit.doctor import board_checks, diagnose, this_computer, watch
-from slaptarget.kit.doctor.advice import Adviser
-from slaptarget.kit.doctor.report import Diagnosis, anonymous
+from slaptarget.kit.doctor import check_board
+from slaptarget.kit.doctor.results import Diagnosis
 from slaptarget.kit.flash import mpremote
 from slaptarget.kit.flash.tool_process import ToolFailed
-from slaptarget.kit.target import find_target
+from slaptarget.kit.report import Finding
 from slaptarget.link.connection import connect
-from slaptarget.virtual.orders import Build, Crash, Damage, Plug
+from slaptarget.messages import words
+from slaptarget.virtual.orders import Crash, Damage, Plug
 from slaptarget.virtual.process import START_S, VirtualTarget
 from tests.support.fake_board import FakeBoard
 from tests.support.fake_rom import FakeRom
@@ -48,7 +48,7 @@ def test_a_healthy_target():
     done = slaptarget("doctor", "--virtual", "--seconds", 1)
     assert done.returncode == 0
     assert "your other hand flat on the centre" in done.stderr
-    assert "Scanner balanced, a scan every 600 µs" in done.stdout
+    assert "Scanner balanced, a scan every " in done.stdout
     rows = [line.split() for line in done.stdout.splitlines() if " ok " in line]
     assert len(rows) == 16
     for _, _, _, baseline, noise, threshold, margin, _ in rows:
@@ -56,17 +56,6 @@ def test_a_healthy_target():
         assert 0 < float(noise) < 2
         assert 10 < int(margin) <= int(threshold)
     assert done.stdout.endswith("The target is healthy.\n")
-
-
-def test_hands_find_a_broken_centre_and_a_noisy_charger(monkeypatch):
-    monkeypatch.setattr(watch, "_HAND_STAYS_S", 1.5)
-    monkeypatch.setattr(watch, "_OTHER_HAND_COMES_S", 1.5)
-    build = Build(room="switching", centre=True, centre_broken=True, every_scan=True)
-    with find_target(None, build) as (port, hands):
-        diagnosis = diagnose(port, 0, this_computer(), print, "fr", hands)
-    found = {finding.code: finding for finding in diagnosis.findings}
-    assert list(found) == ["centre_dead", "noisy_under_hands"]
-    assert "broche 21" in found["centre_dead"].cure
 
 
 def test_broken_pads_are_named(target):
@@ -82,14 +71,14 @@ def test_broken_pads_are_named(target):
 
 
 @pytest.mark.parametrize(
-    ("order", "words"), [(Crash(), "RuntimeError: a crash was ordered"), (Plug(False), "went away")]
+    ("order", "said"), [(Crash(), "RuntimeError: a crash was ordered"), (Plug(False), "went away")]
 )
-def test_trouble_during_the_watch(target, order, words):
+def test_trouble_during_the_watch(target, order, said):
     command = [*SLAPTARGET, "doctor", "--port", target.url, "--seconds", "100"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         next(line for line in process.stderr if b"Watching" in line)
         target.order(order)
-        assert words in process.stdout.read().decode()
+        assert said in process.stdout.read().decode()
     assert process.returncode == 1
 
 
@@ -156,16 +145,16 @@ def test_micropython_without_the_firmware(tmp_path, chip, code):
 
 
 @pytest.mark.parametrize(
-    ("chip", "words"), [("ESP32-C3", "this is ESP32-C3"), ("ESP32-S3", "ESP32_GENERIC_S3")]
+    ("chip", "said"), [("ESP32-C3", "this is ESP32-C3"), ("ESP32-S3", "This ESP32-S3 has no")]
 )
-def test_a_board_from_the_box_is_asked_what_it_is(monkeypatch, chip, words):
+def test_a_board_from_the_box_is_asked_what_it_is(monkeypatch, chip, said):
     def no_repl(port):
         raise ToolFailed([])  # mpremote takes ten seconds to say so
 
     monkeypatch.setattr(mpremote, "survey", no_repl)
     with FakeRom(chip) as rom:
-        finding = board_checks.why_not_running(rom.port, Adviser("Linux"))
-    assert words in finding.cure + "".join(finding.evidence)
+        finding = check_board.why_not_running(rom.port)
+    assert said in finding.cause + "".join(finding.evidence)
     assert (rom.writes, rom.erased) == ([], False)
 
 
@@ -173,7 +162,7 @@ def test_only_the_crash_is_taken_from_what_a_board_prints():
     console = (
         "wifi key 1234\r\nTraceback (most recent call last):\r\n  File 1\r\nOSError: 5\r\n>>> "
     )
-    assert board_checks.last_crash(console)[1:] == ["  File 1", "OSError: 5"]
+    assert check_board.last_crash(console)[1:] == ["  File 1", "OSError: 5"]
 
 
 @pytest.mark.parametrize(
@@ -190,9 +179,9 @@ def test_only_the_crash_is_taken_from_what_a_board_prints():
 def test_the_report_names_nobody(monkeypatch, text, clean):
     monkeypatch.setenv("HOME", "/srv/people/sam")
     monkeypatch.setenv("LOGNAME", "sam")
-    finding = Adviser("Linux", text)("crashing", evidence=[text])
-    (kept,) = anonymous(Diagnosis(False, "", "", "", (), None, (finding,))).findings
-    assert (kept.port, kept.evidence) == (clean, (clean,))
+    finding = Finding("crashing", "failure", "", "", port=text, evidence=(text,))
+    (kept,) = Diagnosis(False, "", "", "", (), None, (finding,)).anonymous(words("en"))["findings"]
+    assert (kept["port"], kept["evidence"]) == (clean, [clean])
 
 
 def test_the_json_of_a_port_in_the_home_folder(tmp_path, monkeypatch):

@@ -12,13 +12,13 @@ import pytest
 import serial
 from serial.tools.list_ports_common import ListPortInfo
 
-from slaptarget.kit.doctor import computer, port_checks
-from slaptarget.kit.doctor.advice import Adviser
-from slaptarget.kit.doctor.computer import Linux, this_computer
-from slaptarget.kit.doctor.diagnosis import diagnose
+from slaptarget.kit import report
+from slaptarget.kit.doctor import check_port, computer
+from slaptarget.kit.doctor.diagnosis import Doctor
 from slaptarget.link import ports
 from slaptarget.link.errors import LinkLost
 from slaptarget.messages import LANGUAGES, words
+from tests.support.kit import ScriptedBuilder
 from tests.support.tools import ROOT
 
 PLATFORMS = {"Linux": "linux", "macOS": "darwin", "Windows": "win32"}
@@ -34,11 +34,13 @@ class MockSystem:
         self._outputs = dict.fromkeys(["ioreg", "lsof", "pmset", "pnputil", "powershell"], "")
         self._ports = []
         monkeypatch.setattr(computer, "_run", lambda tool, *_: self._outputs[tool])
-        for module in (computer, ports):
+        monkeypatch.setattr(computer, "_ROOT", root)
+        for module in (computer, report):
+            monkeypatch.setattr(module, "SYSTEM", name)
+        for module in (check_port, ports):
             monkeypatch.setattr(module, "sys", SimpleNamespace(platform=PLATFORMS[name]))
-        for module in (port_checks, ports):
+        for module in (check_port, ports):
             monkeypatch.setattr(module, "comports", lambda: self._ports)
-        self.computer = Linux(root) if name == "Linux" else this_computer()
         self.plug(MOUSE, has_port=False)
         self.refuse(errno.ENOENT, "FileNotFoundError(2)")
 
@@ -79,8 +81,8 @@ class MockSystem:
 
         self._patch.setattr(serial, "serial_for_url", fail)
 
-    def findings(self, port=None, language="en"):
-        diagnosis = diagnose(port, 1, self.computer, lambda news: None, language)
+    def findings(self, port=None):
+        diagnosis = Doctor(ScriptedBuilder(), 1).diagnose(port)
         assert not diagnosis.ok
         assert diagnosis.system.startswith(self.name)
         return {finding.code: finding for finding in diagnosis.findings}
@@ -140,7 +142,7 @@ def test_a_port_in_use(system):
 
 
 def test_a_link_that_drops(system):
-    (finding,) = port_checks.why_not_open(system.computer, "p", LinkLost("p", "was unplugged"))
+    (finding,) = check_port.why_not_open("p", LinkLost("p", "was unplugged"))
     own_words = {"Linux": "dmesg", "macOS": "hub", "Windows": "selective suspend"}
     assert own_words[system.name] in finding.cure
 
@@ -194,11 +196,11 @@ def test_the_native_usb_socket(system):
 
 def test_battery_or_charger(system):
     system.write("sys/class/power_supply/hid", type="Battery", scope="Device", status="Discharging")
-    assert system.computer.power() is None
+    assert computer.is_on_battery() is None
     system.battery(discharging=False)
-    assert system.computer.power() == "on_charger"
+    assert computer.is_on_battery() is False
     system.battery(discharging=True)
-    assert system.computer.power() == "on_battery"
+    assert computer.is_on_battery() is True
 
 
 def test_a_tool_is_run_and_a_missing_one_is_no_error(tmp_path):
@@ -208,18 +210,19 @@ def test_a_tool_is_run_and_a_missing_one_is_no_error(tmp_path):
 
 def test_a_cause_its_evidence_and_its_cure_in_french(linux):
     linux.plug(CP210X)
-    (finding,) = linux.findings("ancien", "fr").values()
-    assert finding.code == "port_missing"
-    assert finding.cause.startswith("Ce port n’existe pas.")
-    assert finding.evidence == (f"Il y a une carte sur {linux.port}",)
-    assert finding.cure.startswith("Retirez --port")
+    (finding,) = Doctor(ScriptedBuilder(), 1).diagnose("ancien").anonymous(words("fr"))["findings"]
+    assert finding["code"] == "port_missing"
+    assert finding["cause"].startswith("Ce port n’existe pas.")
+    assert finding["evidence"][0].startswith("Il y a une carte sur ")
+    assert finding["cure"].startswith("Retirez --port")
 
 
 @pytest.mark.parametrize(
     "code", [key for key in words("en").sections["finding"] if "_cure" not in key]
 )
-def test_every_code_has_a_cure_on_every_system_and_a_line_in_the_manual(code):
+def test_every_code_has_a_cure_on_every_system_and_a_line_in_the_manual(code, monkeypatch):
     facts = dict.fromkeys(re.findall(r"\{(\w+)\}", str(words("en").sections["finding"])), 1)
     for name, language in product(PLATFORMS, LANGUAGES):
-        assert Adviser(name, None, language)(code, **facts).cure
+        monkeypatch.setattr(report, "SYSTEM", name)
+        assert words(language).of(report.finding(code, **facts | {"pads": ()}).cure)
     assert f"`{code}`" in (ROOT / "docs" / "troubleshooting.md").read_text(encoding="utf-8")

@@ -4,7 +4,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from slaptarget.kit.flash import download
+from slaptarget.kit.flash import stock_image
 
 
 class _Files(BaseHTTPRequestHandler):
@@ -31,10 +31,10 @@ def site(tmp_path_factory, monkeypatch):
     cache = tmp_path_factory.mktemp("cache")
     with HTTPServer(("127.0.0.1", 0), _Files) as server:
         server.files, server.requests = {}, []
-        monkeypatch.setenv(download.MIRROR_VARIABLE, f"http://127.0.0.1:{server.server_port}/")
+        monkeypatch.setenv(stock_image.MIRROR_VARIABLE, f"http://127.0.0.1:{server.server_port}/")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setenv("XDG_CACHE_HOME", str(cache))
-        monkeypatch.setattr(download, "user_cache_path", lambda *_, **__: cache / "slaptarget")
+        monkeypatch.setattr(stock_image, "user_cache_path", lambda *_, **__: cache / "slaptarget")
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         yield server
         server.shutdown()

@@ -8,36 +8,35 @@ import pytest
 
 from slap_protocol import codes
 from slaptarget.kit.flash import download
-from slaptarget.kit.flash.download import DownloadFailed, Release
-from slaptarget.kit.flash.stock_image import CHIPS
+from slaptarget.kit.flash.download import DownloadFailed
+from slaptarget.kit.flash.stock_image import CHIPS, MIRROR_VARIABLE
 from tests.support.fake_image import micropython_image
 
-S3 = CHIPS[codes.CHIP_ESP32_S3]
 IMAGE = micropython_image("ESP32-S3")
-RELEASE = Release("image.bin", len(IMAGE), hashlib.sha256(IMAGE).hexdigest())
+S3 = CHIPS[codes.CHIP_ESP32_S3]._replace(size=len(IMAGE), sha256=hashlib.sha256(IMAGE).hexdigest())
 
 
 def fetch():
     progress = []
-    download.download(RELEASE, S3, progress.append)
+    download.download(S3, progress.append)
     return progress
 
 
 def test_it_is_kept_in_the_cache_and_its_progress_is_told(site):
-    site.files[RELEASE.name] = IMAGE
-    assert not download.is_cached(RELEASE)
+    site.files[S3.cached.name] = IMAGE
+    assert not download.is_cached(S3)
     assert fetch()[-1] == len(IMAGE)
-    assert download.is_cached(RELEASE)
-    assert RELEASE.path.read_bytes() == IMAGE
+    assert download.is_cached(S3)
+    assert S3.cached.read_bytes() == IMAGE
 
 
 def test_a_damaged_copy_in_the_cache_is_replaced(site):
-    site.files[RELEASE.name] = IMAGE
+    site.files[S3.cached.name] = IMAGE
     fetch()
-    RELEASE.path.write_bytes(IMAGE[:-1])
-    assert not download.is_cached(RELEASE)
+    S3.cached.write_bytes(IMAGE[:-1])
+    assert not download.is_cached(S3)
     fetch()
-    assert download.is_cached(RELEASE)
+    assert download.is_cached(S3)
 
 
 def endless(request):
@@ -66,15 +65,15 @@ REPLIES = {
 
 @pytest.mark.parametrize("name", REPLIES)
 def test_a_bad_reply_is_explained_and_not_kept(site, name):
-    site.files[RELEASE.name], cause = REPLIES[name]
+    site.files[S3.cached.name], cause = REPLIES[name]
     with pytest.raises(DownloadFailed, match=cause):
         fetch()
-    assert not RELEASE.path.exists()
+    assert not S3.cached.exists()
 
 
 def test_a_silent_server_is_given_up(site, monkeypatch):
     monkeypatch.setattr(download, "_SILENCE_S", 0.05)
-    site.files[RELEASE.name] = lambda request: time.sleep(0.3)
+    site.files[S3.cached.name] = lambda request: time.sleep(0.3)
     with pytest.raises(DownloadFailed, match="timed out"):
         fetch()
 
@@ -82,27 +81,19 @@ def test_a_silent_server_is_given_up(site, monkeypatch):
 def test_no_connection_is_explained(monkeypatch):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))  # and never listens
-        monkeypatch.setenv(download.MIRROR_VARIABLE, f"http://127.0.0.1:{deaf.getsockname()[1]}")
+        monkeypatch.setenv(MIRROR_VARIABLE, f"http://127.0.0.1:{deaf.getsockname()[1]}")
         with pytest.raises(DownloadFailed, match=r"refused|timed out"):
             fetch()
 
 
 def test_a_mirror_that_is_no_address_is_explained(monkeypatch):
-    monkeypatch.setenv(download.MIRROR_VARIABLE, "nonsense")
+    monkeypatch.setenv(MIRROR_VARIABLE, "nonsense")
     with pytest.raises(DownloadFailed, match="unknown url type"):
         fetch()
 
 
 def test_a_cache_that_cannot_be_written_is_named(site):
-    site.files[RELEASE.name] = IMAGE
-    RELEASE.path.parent.touch()
-    with pytest.raises(DownloadFailed, match=r"slaptarget.image.bin: "):
+    site.files[S3.cached.name] = IMAGE
+    S3.cached.parent.touch()
+    with pytest.raises(DownloadFailed, match=r"exists: .*slaptarget"):
         fetch()
-
-
-def test_every_chip_has_a_release_named_after_its_download_page(monkeypatch):
-    monkeypatch.delenv(download.MIRROR_VARIABLE)
-    for chip in CHIPS.values():
-        board = chip.download_page.rpartition("/")[2]
-        url = download.RELEASES[chip.esptool_name].url
-        assert url.startswith(f"https://micropython.org/resources/firmware/{board}-")

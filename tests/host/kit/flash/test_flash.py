@@ -211,7 +211,7 @@ def test_it_speaks_french_and_takes_a_french_answer(tmp_path):
     assert "La cible tourne avec le micrologiciel" in done.stdout, done.stderr
     assert done.stderr.count("en main_old.py et continuer\xa0? [o/N]") == 2
     assert "Copie de 1 fichier sur" in done.stderr
-    assert "aucune zone ne se charge" in done.stderr
+    assert "aucune zone ne se charge" in " ".join(done.stderr.split())
 
 
 def test_a_missing_port_is_named(tmp_path):

@@ -2,15 +2,14 @@
 
 import hashlib
 
-import click
-import esptool as real_esptool
 import pytest
 from click.testing import CliRunner
 from esptool.targets import CHIP_DEFS
 
+from slap_protocol import codes
 from slaptarget.cli.kit.flash import command
 from slaptarget.errors import BadInput
-from slaptarget.kit.flash import download, esptool, mpremote, tool_process
+from slaptarget.kit.flash import esptool, mpremote, tool_process
 from slaptarget.kit.flash.stock_image import CHIPS, chip_of_image
 from slaptarget.messages import words
 from tests.support.fake_board import FakeBoard
@@ -52,52 +51,21 @@ def port(tmp_path, monkeypatch):
     return port
 
 
-@pytest.fixture
-def parse_with_esptool(monkeypatch):
-    """The options that esptool's commands would be run with: the general ones, and their own."""
-
-    def note(**options):
-        parsed[:] = click.get_current_context().parent.params, options
-
-    def parse(arguments):
-        real_esptool.cli(args=arguments, standalone_mode=False)
-        return parsed
-
-    parsed = []
-    for each in real_esptool.cli.commands.values():
-        monkeypatch.setattr(each, "callback", note)
-    return parse
-
-
 @each_chip
-@pytest.mark.parametrize("erase", [False, True])
-def test_esptools_own_parser_reads_the_write_as_meant(parse_with_esptool, image, chip, erase):
-    general, write = parse_with_esptool(esptool.write_arguments("COM7", chip, image, erase))
-    [(offset, file)] = write["addr_filename"]
-    file.close()
-    known = CHIP_DEFS[general["chip"]]
-    assert (general["port"], write["erase_all"], file.name) == ("COM7", erase, str(image))
-    assert (chip.name, chip.image_id, offset) == (
-        known.CHIP_NAME,
-        known.IMAGE_CHIP_ID,
-        known.BOOTLOADER_FLASH_OFFSET,
-    )
-
-
-def test_esptools_own_parser_reads_the_question_and_refuses_a_wrong_one(parse_with_esptool):
-    assert parse_with_esptool(esptool.identify_arguments("COM7"))[0]["port"] == "COM7"
-    with pytest.raises(click.NoSuchOption):
-        parse_with_esptool([*esptool.identify_arguments("COM7"), "--eraze"])
+def test_esptool_agrees_on_each_chips_id_and_offset(chip):
+    (known,) = (each for each in CHIP_DEFS.values() if chip.name == each.CHIP_NAME)
+    assert (chip.image_id, chip.offset) == (known.IMAGE_CHIP_ID, known.BOOTLOADER_FLASH_OFFSET)
 
 
 @pytest.fixture
 def stock(site, monkeypatch):
     """A made-up image for the ESP32, which the local server has."""
     content = micropython_image("ESP32")
-    release = download.Release("stock.bin", len(content), hashlib.sha256(content).hexdigest())
-    monkeypatch.setitem(download.RELEASES, "esp32", release)
-    site.files[release.name] = content
-    return release
+    sha256 = hashlib.sha256(content).hexdigest()
+    chip = CHIPS[codes.CHIP_ESP32]._replace(size=len(content), sha256=sha256)
+    monkeypatch.setitem(CHIPS, codes.CHIP_ESP32, chip)
+    site.files[chip.cached.name] = content
+    return chip
 
 
 def test_from_the_box_to_running(tmp_path, port, stock, site):
@@ -107,7 +75,7 @@ def test_from_the_box_to_running(tmp_path, port, stock, site):
         result = port.flash(answers="y\ny\n")
     assert "The target is running" in result.stdout, result.exception
     assert f"Download MicroPython 1.29.0 from {stock.url}?" in result.stderr
-    assert (rom.writes, rom.erased) == ([[0x1000, site.files[stock.name]]], False)
+    assert (rom.writes, rom.erased) == ([[0x1000, site.files[stock.cached.name]]], False)
 
 
 def test_it_downloads_only_when_agreed_and_only_once(port, stock, site, monkeypatch):
@@ -119,8 +87,8 @@ def test_it_downloads_only_when_agreed_and_only_once(port, stock, site, monkeypa
         port.flash(answers="y\nn\n")
         again = port.flash(answers="n\n")
     assert "Download" not in again.stderr
-    assert "Write stock.bin over" in again.stderr
-    assert (site.requests, rom.writes) == (["/stock.bin"], [])
+    assert f"Write {stock.cached.name} over" in again.stderr
+    assert (site.requests, rom.writes) == ([f"/{stock.cached.name}"], [])
 
 
 def test_a_failed_download_says_what_to_do_and_writes_nothing(port, stock, site, monkeypatch):
@@ -132,6 +100,42 @@ def test_a_failed_download_says_what_to_do_and_writes_nothing(port, stock, site,
     assert (error.exit_status, rom.writes) == (1, [])
     assert f"fetch {stock.url} on any computer and run `slaptarget flash --image" in str(error)
     assert "télécharger MicroPython (le serveur a répondu 404)" in words("fr").of(error)
+
+
+def with_psram(monkeypatch, machine):
+    """The board answers as such a MicroPython does, until another is written."""
+    survey = mpremote._SURVEY
+    pretence = (
+        "import esp32, os\n"
+        "esp32.idf_heap_info = lambda kind: [(8 << 20, 0, 0, 0)] if kind == 1024 else []\n"
+        f"os.uname().machine = {machine!r}\n"
+    )
+    monkeypatch.setattr(mpremote, "_SURVEY", pretence + survey)
+    monkeypatch.setattr(esptool, "write", lambda *_: setattr(mpremote, "_SURVEY", survey))
+
+
+@pytest.mark.parametrize(("answers", "is_replaced"), [("y\ny\ny\n", True), ("n\n", False)])
+def test_the_stock_image_is_offered_in_place_of_one_that_uses_psram(
+    tmp_path, port, stock, monkeypatch, answers, is_replaced
+):
+    board = FakeBoard(tmp_path, chip="ESP32")
+    with_psram(monkeypatch, "Generic ESP32 module with SPIRAM with ESP32")
+    with board:
+        port.lead_to(board)
+        result = port.flash(answers=answers)
+    assert "The target is running" in result.stdout, result.exception
+    assert "Replace it with the stock MicroPython" in result.stderr
+    assert ("Warning: This MicroPython keeps" in result.stderr) != is_replaced
+
+
+def test_psram_that_the_stock_image_would_use_too_is_only_explained(tmp_path, port, monkeypatch):
+    board = FakeBoard(tmp_path)
+    with_psram(monkeypatch, "Generic ESP32S3 module with ESP32S3")
+    with board:
+        port.lead_to(board)
+        result = port.flash("--yes")
+    assert (result.exit_code, "Replace" in result.stderr) == (0, False)
+    assert "makes the scans uneven" in " ".join(result.stderr.split())
 
 
 def test_an_image_that_is_too_old_is_found_out(tmp_path, port, image, monkeypatch):

@@ -9,9 +9,9 @@ from click.testing import CliRunner
 
 from slaptarget.cli import cli
 from slaptarget.errors import UserError
-from slaptarget.kit.verify.steps import STEPS, Step
+from slaptarget.kit.verify.steps import STEPS
 from slaptarget.link.errors import LinkLost
-from tests.support.verify_rig import Target
+from tests.support.kit import InProcessTarget
 
 
 def verify(*arguments):
@@ -22,7 +22,7 @@ def verify(*arguments):
 def in_process(monkeypatch):
     @contextmanager
     def open_target(port, build):
-        target = Target(build)
+        target = InProcessTarget(build)
         yield target, target.order
 
     monkeypatch.setattr("slaptarget.cli.kit.verify.open_target", open_target)
@@ -52,7 +52,7 @@ def test_a_pulled_cable_leaves_a_bundle_with_no_name_or_path(tmp_path, monkeypat
     def unplugged(sitting):
         raise LinkLost("/home/ana/port", "was unplugged")
 
-    monkeypatch.setitem(STEPS, "battery", Step(unplugged, ()))
+    monkeypatch.setitem(STEPS, "battery", unplugged)
     done = verify("--virtual", "--bundle", tmp_path / "report.zip")
     assert isinstance(done.exception, LinkLost)
     assert "Stopped before the end" in done.stdout

@@ -3,9 +3,9 @@
 import pytest
 
 from slaptarget.kit.verify.faults import FAULTS
-from slaptarget.kit.verify.report import CHECKS, cure
+from slaptarget.kit.verify.results import CHECKS
 from slaptarget.messages import LANGUAGES, words
-from tests.support.verify_rig import Rig
+from tests.support.kit import Verifier
 
 CASES = [
     ("slow-scan", "idle", "scan_period worst_scan"),
@@ -29,18 +29,18 @@ CASES = [
 
 @pytest.mark.parametrize(("fault", "step", "checks"), CASES)
 def test_a_fault_fails_its_checks_with_a_cure(fault, step, checks):
-    rig = Rig(FAULTS[fault], seats=(0, 1, 2) if fault == "dry-hands" else (0,))
-    failures = [result for result in rig.run(step).values() if result.failed]
+    builder = Verifier(FAULTS[fault], seats=(0, 1, 2) if fault == "dry-hands" else (0,))
+    failures = [result for result in builder.run(step).values() if result.cure]
     assert {result.check for result in failures} == set(checks.split())
-    assert not rig.verification.report().ok
+    assert not builder.verification.results().ok
     for result in failures:
-        assert len({words(language).of(cure(result)) for language in LANGUAGES}) == len(LANGUAGES)
+        assert len({words(language).of(result.cure) for language in LANGUAGES}) == len(LANGUAGES)
 
 
 def test_a_restart_loses_its_step_and_fails():
-    rig = Rig()
-    rig.on_told = lambda line: line.startswith("Unplug") and rig.target.restart()
-    results = rig.run("battery", "charger")
+    builder = Verifier()
+    builder.on_told = lambda line: line.startswith("If the computer") and builder.target.restart()
+    results = builder.run("battery", "charger")
     assert (results["battery_hum"].verdict, results["charger_hum"].verdict) == ("skipped", "pass")
     assert (results["restarts"].value, results["restarts"].verdict) == (1, "fail")
 
@@ -51,4 +51,5 @@ def test_every_fault_and_every_check_is_shown_to_fail():
 
 
 def test_the_late_pad_is_named():
-    assert "seat 1's left pad" in Rig(FAULTS["loose-foam"]).run("straddle")["straddle_gap"].cure
+    results = Verifier(FAULTS["loose-foam"]).run("straddle")
+    assert "seat 1's left pad" in results["straddle_gap"].cure

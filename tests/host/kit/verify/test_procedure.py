@@ -4,29 +4,29 @@ import zipfile
 import pytest
 from click.testing import CliRunner
 
-from slaptarget.bench.verify_bundle import pack_bundle
 from slaptarget.cli import cli
 from slaptarget.errors import CheckFailed, UserError
-from slaptarget.kit.keyboard import CLOSED
+from slaptarget.kit.builder import CLOSED
+from slaptarget.kit.probe import Probe
 from slaptarget.kit.verify import steps
+from slaptarget.kit.verify.bundle import pack_bundle
 from slaptarget.kit.verify.faults import FAULTS
-from slaptarget.kit.verify.procedure import Verification
-from slaptarget.kit.verify.report import CHECKS
-from slaptarget.kit.verify.screen import show
+from slaptarget.kit.verify.results import CHECKS
+from slaptarget.kit.verify.sitting import Sitting
 from slaptarget.kit.verify.steps import STEPS
 from slaptarget.messages import LANGUAGES, words
-from slaptarget.virtual.orders import Damage, Lift, Rest
-from tests.support.verify_rig import Rig
+from slaptarget.virtual.orders import Lift, Rest
+from tests.support.kit import Verifier
 
 
 @pytest.fixture(scope="module")
 def sound():
-    rig = Rig()
+    builder = Verifier()
     with pytest.MonkeyPatch.context() as patches:  # `make bench` takes every slap, at every seat
         for count in ("_STATIC_SLAPS", "_STRADDLES_A_SEAT", "_PIEZO_SLAPS"):
             patches.setattr(steps, count, 2)
-        rig.run(*STEPS)
-    return rig.verification.report()
+        builder.run(*STEPS)
+    return builder.verification.results()
 
 
 def test_a_sound_target_passes_every_check(sound):
@@ -42,7 +42,7 @@ def test_each_result_has_a_simulated_figure_that_passes(sound):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_report_fits_a_terminal_and_says_that_it_is_simulated(sound, language, capsys):
-    show(sound, words(language))
+    sound.report().show(words(language))
     lines = capsys.readouterr().out.splitlines()
     assert words(language).say("verify.is_virtual") in lines
     assert sum(line.rstrip().endswith(" ok") for line in lines) == len(CHECKS)
@@ -50,64 +50,60 @@ def test_the_report_fits_a_terminal_and_says_that_it_is_simulated(sound, languag
 
 @pytest.mark.parametrize("key", ["s", CLOSED])
 def test_a_step_that_needs_enter_can_be_skipped(key):
-    rig = Rig()
-    rig.key = lambda: key
-    assert rig.run("piezo")["piezo_offset"].verdict == "skipped"
-    assert rig.verification.report().ok
+    builder = Verifier()
+    builder.key = lambda: key
+    assert builder.run("piezo")["piezo_offset"].verdict == "skipped"
+    assert builder.verification.results().ok
 
 
 def test_a_target_with_no_centre_skips_the_pile():
-    assert Rig(FAULTS["old-wiring"]).run("pile")["centre_first"].verdict == "skipped"
+    assert Verifier(FAULTS["old-wiring"]).run("pile")["centre_first"].verdict == "skipped"
 
 
 def test_a_pile_ends_when_nobody_is_left():
-    rig = Rig(seats=(0, 1))
-    rig.key = lambda: "s" if "nobody left" in rig.told[-1] else None
-    results = rig.run("pile")
+    builder = Verifier(seats=(0, 1))
+    builder.key = lambda: "s" if "nobody left" in builder.told[-1] else None
+    results = builder.run("pile")
     assert (results["centre_step"].hand, results["centre_timed"].value) == (1, 100)
 
 
 def test_a_hand_that_never_comes_fails():
-    rig = Rig()
-    rig.target.order = lambda order: None
-    result = rig.run("crosstalk")["crosstalk"]
+    builder = Verifier()
+    builder.target.order = lambda order: None
+    result = builder.run("crosstalk")["crosstalk"]
     assert (result.verdict, result.pad) == ("not_felt", 0)
-    assert not rig.verification.report().ok
+    assert not builder.verification.results().ok
 
 
 def test_a_hand_that_is_lifted_too_soon_is_asked_for_again():
-    rig = Rig()
-    order = rig.target.order
+    builder = Verifier()
+    order = builder.target.order
 
     def brief(each):
         order(each)
         if isinstance(each, Rest):
-            order(Lift(each.pads, rig.verification._probe.beat.device_us + 400_000))
+            order(Lift(each.pads, builder.sitting.probe.beat.device_us + 400_000))
 
-    rig.target.order = brief
-    rig.on_told = lambda line: "too soon" in line and order(Rest((0,)))
-    assert rig.run("charger")["charger_noise"].verdict == "pass"
-    assert sum("too soon" in line for line in rig.told) == 1
+    builder.target.order = brief
+    builder.on_told = lambda line: "too soon" in line and order(Rest((0,)))
+    assert builder.run("charger")["charger_noise"].verdict == "pass"
+    assert sum("too soon" in line for line in builder.told) == 1
 
 
 def test_a_faulty_pad_is_for_the_doctor_and_an_unbuilt_seat_is_refused():
-    rig = Rig()
-    for pad in (0, 14, 15):
-        rig.target.order(Damage(pad, "shorted"))
-    rig.target.restart()
-    rig.target.greet()
+    target = Verifier().target.damage("shorted", 0, 14, 15)
     with pytest.raises(CheckFailed, match="slaptarget doctor"):
-        Verification(rig.target, None)
+        Sitting(Probe(target), None)
     with pytest.raises(UserError, match="seat 8 is not wired"):
-        Verification(rig.target, None, seats=[7])
+        Sitting(Probe(target), None, seats=[7])
 
 
 def test_bench_run_checks_a_bundle_against_its_piezo(tmp_path, monkeypatch):
     monkeypatch.setattr(steps, "_PIEZO_SLAPS", 2)
-    rig = Rig(keeps_captures=True)
-    rig.run("piezo", "pile")
+    builder = Verifier(keeps_captures=True)
+    builder.run("piezo", "pile")
     bundle = tmp_path / "report.zip"
-    bundle.write_bytes(pack_bundle(rig.verification.report(), rig.verification.captures))
+    bundle.write_bytes(pack_bundle(builder.verification.results(), builder.sitting.captures))
     done = CliRunner().invoke(cli, ["bench", "run", str(bundle), "--json"])
     cases = {case["name"]: case for case in map(json.loads, done.stdout.splitlines())}
     assert {name: case["status"] for name, case in cases.items()} == {

@@ -2,7 +2,7 @@ import pytest
 
 from slap_protocol import codes
 from slap_protocol.reports import Meter
-from slaptarget.kit.pad_faults import pad_states
+from slaptarget.kit.pad_states import pad_states
 
 
 @pytest.mark.parametrize(

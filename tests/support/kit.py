@@ -1,4 +1,4 @@
-"""`verify` at a virtual target that runs in this process, as fast as it can."""
+"""The kit's tools at a virtual target that runs in this process, as fast as it can."""
 
 import queue
 
@@ -6,18 +6,20 @@ from slap_firmware.loop import Loop
 from slap_protocol import requests
 from slap_protocol.receiver import Receiver
 from slap_protocol.reports import Hello
-from slaptarget.kit.keyboard import ENTER
+from slaptarget.kit.builder import ENTER
+from slaptarget.kit.probe import Probe
 from slaptarget.kit.verify.faults import SOUND
 from slaptarget.kit.verify.procedure import Verification
-from slaptarget.kit.verify.sitting import Guide
+from slaptarget.kit.verify.sitting import Sitting
 from slaptarget.virtual.board import VirtualBoard
-from slaptarget.virtual.orders import RunUntil
+from slaptarget.virtual.orders import Damage, RunUntil
 from slaptarget.virtual.world import World
 
 
-class Target:
+class InProcessTarget:
     """The host's link and the board's port at once."""
 
+    port = "in-process"
     has_written = False
 
     def __init__(self, build):
@@ -29,6 +31,20 @@ class Target:
         self._board = VirtualBoard(build, world, self)
         self.restart()
         self.greet()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        pass
+
+    def damage(self, fault, *pads):
+        """As if it had been built so."""
+        for pad in pads:
+            self.order(Damage(pad, fault))
+        self.restart()
+        self.greet()
+        return self
 
     def greet(self):
         self.send(requests.probe())
@@ -60,27 +76,36 @@ class Target:
         return count
 
 
-class Rig:
+class ScriptedBuilder:
     """Set `key`, or `on_told`, to play a builder who does otherwise than the simulated hands."""
 
-    def __init__(self, stage=SOUND, seats=(0,), keeps_captures=False, seed=0):
-        build = stage.build()
-        build.seed = seed
-        self.target = Target(build)
+    def __init__(self, target=None):
+        self.target = target
         self.told = []
         self.key = lambda: ENTER
         self.on_told = lambda line: None
-        guide = Guide(self._tell, lambda: self.key(), self._move, stage, patience_us=800_000)
-        self.verification = Verification(self.target, guide, seats, keeps_captures)
+
+    def tell(self, line):
+        self.told.append(line)
+        self.on_told(line)
+
+    instruct = tell
+
+    def move(self, *orders):
+        for order in orders:
+            self.target.order(order)
+
+
+class Verifier(ScriptedBuilder):
+    def __init__(self, stage=SOUND, seats=(0,), keeps_captures=False, seed=0):
+        build = stage.build()
+        build.seed = seed
+        super().__init__(InProcessTarget(build))
+        self.sitting = Sitting(Probe(self.target), self, seats, keeps_captures)
+        self.sitting.stage, self.sitting.patience_us = stage, 800_000
+        self.verification = Verification(self.sitting)
 
     def run(self, *steps):
         """The results by check. Of a pile's hands, the last."""
         self.verification.run(steps)
-        return {result.check: result for result in self.verification.report().results}
-
-    def _move(self, order):
-        self.target.order(order)
-
-    def _tell(self, line):
-        self.told.append(line)
-        self.on_told(line)
+        return {result.check: result for result in self.verification.results().results}

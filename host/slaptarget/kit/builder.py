@@ -1,0 +1,117 @@
+"""The person who is being guided, and how a terminal talks to them."""
+
+import os
+import queue
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from typing import Protocol
+
+import click
+
+from slaptarget.kit.target import Hands
+from slaptarget.messages import Phrase, Words
+from slaptarget.text import printable
+from slaptarget.virtual.orders import Order
+
+ENTER, SKIP = "\n", "s"
+CLOSED = ""  # the input has ended, and no key will follow
+
+
+class Builder(Protocol):
+    """At a terminal or at the page. Each text is a `Phrase`."""
+
+    def tell(self, news: str) -> None: ...
+
+    def instruct(self, task: str) -> None:
+        """Something that the target cannot feel. `key` gives `ENTER` once it is done."""
+
+    def move(self, *orders: Order) -> None:
+        """Simulated hands do this, where people follow the words."""
+
+    def agrees(self, question: str) -> bool: ...
+
+    def progress(self, task: str, total: float) -> AbstractContextManager[Callable[[float], None]]:
+        """Gives a function to call with the amount done."""
+
+    def key(self) -> str | None:
+        """The next key pressed, in lower case. It does not wait for one."""
+
+
+class Terminal(ExitStack):
+    """A `Builder`, who is spoken to on standard error. Leaving it restores the keyboard."""
+
+    def __init__(self, said: Words, hands: Hands | None = None, yes: bool = False) -> None:
+        """`hands` are a virtual target's. `yes` agrees to everything."""
+        super().__init__()
+        self.said, self.hands, self.yes = said, hands, yes
+        self._keys: queue.SimpleQueue[str] | None = None
+
+    def tell(self, news: str) -> None:
+        click.echo("\n".join(map(printable, self.said.of(news).split("\n"))), err=True)
+
+    def instruct(self, task: str) -> None:
+        self.tell(Phrase("verify.then_enter", task=task))
+
+    def move(self, *orders: Order) -> None:
+        if self.hands:
+            for order in orders:
+                self.hands(order)
+
+    def agrees(self, question: str) -> bool:
+        if self.yes:
+            self.tell(Phrase("flash.agreed", question=question))
+            return True
+        say = self.said.say
+        yes, no = say("flash.yes_answers").split(), say("flash.no_answers").split()
+        asked, answer = printable(say("flash.question", question=question)), ""
+        try:
+            while answer not in yes + no:
+                typed = click.prompt(asked, no[0], prompt_suffix=" ", show_default=False, err=True)
+                answer = typed.strip().lower()
+        except click.Abort:  # Ctrl-C, or nobody there
+            click.echo(err=True)
+        return answer in yes
+
+    @contextmanager
+    def progress(self, task: str, total: float) -> Iterator[Callable[[float], None]]:
+        from rich.console import Console  # here, since the daemon has no use for it
+        from rich.progress import Progress
+
+        with Progress(console=Console(stderr=True)) as progress:
+            bar = progress.add_task(self.said.of(task), total=total)
+            yield lambda done: progress.update(bar, completed=done)
+            progress.update(bar, completed=total)
+
+    def key(self) -> str | None:
+        if sys.platform == "win32" and sys.stdin.isatty():
+            import msvcrt
+
+            return _plain(click.getchar())[:1] or None if msvcrt.kbhit() else None
+        if self._keys is None:
+            self._keys = queue.SimpleQueue()
+            if sys.platform != "win32" and sys.stdin.isatty():
+                import termios
+                import tty
+
+                before = termios.tcgetattr(sys.stdin)
+                self.callback(termios.tcsetattr, sys.stdin, termios.TCSAFLUSH, before)
+                tty.setcbreak(sys.stdin)
+            threading.Thread(target=_forward, args=(self._keys,), daemon=True).start()
+        return None if self._keys.empty() else self._keys.get()
+
+
+def _forward(keys: queue.SimpleQueue[str]) -> None:
+    with suppress(OSError):
+        # Not through sys.stdin, whose lock this thread would still hold as Python exits.
+        while typed := os.read(sys.stdin.fileno(), 64):
+            for key in _plain(typed.decode("latin-1")):
+                keys.put(key)
+    keys.put(CLOSED)
+
+
+def _plain(typed: str) -> str:
+    """Nothing for an arrow or a function key: F2 and F4 end in Q and S."""
+    is_special = typed.startswith(("\x1b", "\x00", "\xe0"))
+    return "" if is_special else typed.lower().replace("\r\n", ENTER).replace("\r", ENTER)
