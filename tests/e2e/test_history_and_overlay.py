@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.e2e.pages_support import LAPTOP, PHONE
 
-NAMES = ["Ana", "<b>Ben</b>", "Chloé"]
+NAMES = ["Ana", "<b>Ben</b>", "Chloé", *"DEFGH"]
 LINES = [
     {"type": "start", "format": 1, "game": "declic", "players": NAMES, "first": 0},
     {"type": "read", "t_us": 0},
@@ -28,11 +28,13 @@ def test_a_past_game_is_watched_resumed_and_deleted_under_the_overlay(screens, p
         overlay.page.goto(f"{url}/overlay")
         phone.tap("Past games")
         phone.shows(".history .scores", "<b>Ben</b>0300 ms0")
+        expect(phone.page.locator(".history .scores tbody tr")).to_have_count(len(NAMES))
         phone.shows(".past-game", "Unfinished")
         phone.tap("Watch")
         phone.shows(".replay-controls", "The replay has ended.")
         overlay.shows(".last-verdict", "True! <b>Ben</b> by 12 ms.")
-        expect(overlay.page.locator(".sides li")).to_have_text(["Ana0", "<b>Ben</b>1", "Chloé0"])
+        scores = [f"{name}{int(seat == 1)}" for seat, name in enumerate(NAMES)]
+        expect(overlay.page.locator(".sides li")).to_have_text(scores)
         picture = Image.open(io.BytesIO(overlay.page.screenshot(omit_background=True)))
         assert picture.getbbox()[1] > 0.7 * picture.height  # all above it is transparent
 
@@ -45,6 +47,7 @@ def test_a_past_game_is_watched_resumed_and_deleted_under_the_overlay(screens, p
         phone.decide("Undo")
         expect(overlay.page.locator(".last-verdict")).to_have_count(0)
         phone.command(type="event", step=phone.view["step"], event={"type": "end"})
+        phone.shows("main h2", "Nobody has scored")
         phone.tap("Change game or players")
 
         phone.tap("Past games")

@@ -34,7 +34,8 @@ def phone(shared_phone):
 
 
 def sent(screen):
-    return [command.get("event", command)["type"] for command in screen.commands]
+    kinds = (command.get("event", command)["type"] for command in screen.commands)
+    return [kind for kind in kinds if kind != "shown"]  # which no tap sends
 
 
 @pytest.mark.parametrize(("path", "device"), [("/", LAPTOP), ("/controller", PHONE)])

@@ -6,8 +6,8 @@ import click
 
 from slaptarget.cards import Language
 from slaptarget.cli.files import refuse_to_replace
-from slaptarget.cli.game_output import Commentary, language_option, system_language
-from slaptarget.cli.output import json_option
+from slaptarget.cli.game_output import Commentary
+from slaptarget.cli.output import json_option, language_option, user_language
 from slaptarget.demo.game import demo_setup, play_demo
 from slaptarget.errors import UserError
 from slaptarget.games.announcements import Announcement
@@ -50,14 +50,14 @@ def command(
     record: Path | None,
     language: Language | None,
     as_json: bool,
-    style: Style = "pads",
-    no_centre: bool = False,
-    room: str = "earthed",
+    style: Style,
+    no_centre: bool,
+    room: str,
 ) -> None:
     """Watch simulated hands play a whole game."""
-    language = language or system_language()
+    language = user_language()
     match = Match(demo_setup(game, seats, seed, language, style))
-    if getattr(match.setup, "style", "pads") != style:
+    if style != "pads" and "style" not in GAMES[game].options.__struct_fields__:
         raise UserError(f"{game} has no {style} style")
     commentary = Commentary(match, language, as_json)
     journal = pads = None

@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 
 from slaptarget.cards import Language
-from slaptarget.cli.output import language_option as language_option
 from slaptarget.cli.output import print_json, tell
 from slaptarget.games.announcements import Announcement, Phrasebook
 from slaptarget.games.match import Match
-from slaptarget.messages import system_language as system_language
 
 
 class Commentary:

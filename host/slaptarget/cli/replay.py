@@ -60,7 +60,7 @@ def command(
     speed: float | None,
     http: tuple[str, int],
     no_browser: bool,
-    origins: tuple[str, ...] = (),
+    origins: tuple[str, ...],
 ) -> None:
     """Run a recording through the rules.
 

@@ -5,13 +5,10 @@ import re
 import signal
 import threading
 import webbrowser
-from collections.abc import Callable, Coroutine, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Coroutine
+from contextlib import suppress
 
 import click
-
-from slaptarget.cli.output import user_language
-from slaptarget.daemon.log import background_log
 
 _HTTP_ADDRESS = re.compile(
     r"(?:(?:\[(?P<ipv6>[0-9a-fA-F:]+)\]|(?P<host>[\w.-]*)):)?(?P<port>\d{1,5})"
@@ -60,13 +57,6 @@ no_browser_option = click.option("--no-browser", is_flag=True, help="Do not open
 def open_browser(url: str) -> None:
     """From a thread, since some browsers keep the caller waiting until they close."""
     threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-
-
-@contextmanager
-def background_tell() -> Iterator[Callable[[str], None]]:
-    """`tell`, into the log: a terminal that is closed, full or frozen must not stop a game."""
-    with background_log(user_language()) as log:
-        yield log.info
 
 
 def run_until_stopped(work: Coroutine[None, None, None]) -> None:

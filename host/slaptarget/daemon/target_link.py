@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from slaptarget.link.connection import Connection, connect
 from slaptarget.link.keeper import LinkKeeper, LinkNews
-from slaptarget.virtual.orders import Build, Lift, Order, Press
+from slaptarget.virtual.orders import Build, Order
 from slaptarget.virtual.process import START_S, VirtualTarget
 
 
@@ -45,9 +45,6 @@ class TargetLink:
         """Only a virtual target takes orders."""
         if self.virtual:
             self.virtual.order(order)
-
-    def move_virtual_hands(self, pads: tuple[int, ...], down: bool) -> None:
-        self.order(Press(pads) if down else Lift(pads))
 
     def close(self) -> None:
         if self._keeper:

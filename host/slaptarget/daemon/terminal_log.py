@@ -20,11 +20,11 @@ _NOTICES = {
 
 
 class TerminalLog:
-    """It speaks the language of the last view. Without `warn`, troubles go to `tell`."""
+    """It speaks the language of the last view."""
 
-    def __init__(self, tell: Tell, warn: Tell | None = None, language: Language = "en") -> None:
+    def __init__(self, tell: Tell, warn: Tell, language: Language) -> None:
         self._words = words(language)
-        self._tell, self._warn = tell, warn or tell
+        self._tell, self._warn = tell, warn
         self._port = ""
         self._standing: list[str] = []
 

@@ -8,6 +8,7 @@ from slaptarget.table import commands
 from slaptarget.table.commands import Rejected
 from slaptarget.views.secret import current_secret
 from tests.support.evening import Evening, refusal
+from tests.support.full_disk import full_disk
 from tests.support.games import SECOND
 from tests.support.table import HELLO
 
@@ -189,26 +190,13 @@ def test_damage_in_a_journal_names_its_line_and_leaves_the_file(tmp_path):
     assert path.read_bytes() == damaged
 
 
-def test_a_full_disk_warns_and_nothing_is_lost_once_there_is_room(tmp_path, monkeypatch):
+def test_a_full_disk_warns_and_nothing_is_lost_once_there_is_room(tmp_path):
     evening, path, _ = play_one_verdict(tmp_path)
-    journal = evening.journal
-    file = journal._file
-
-    class NearlyFull:
-        room = 10
-
-        def write(self, data):
-            if not self.room:
-                raise OSError(28, "No space left on device")
-            written, self.room = file.write(data[: self.room]), 0
-            return written
-
-    monkeypatch.setattr(journal, "_file", NearlyFull())
-    evening.decide("undo")
-    evening.decide("truth", answer=False)
-    assert "No space left" in evening.view.warnings[0].text
+    with full_disk(path.stat().st_size + 10):
+        evening.decide("undo")
+        evening.decide("truth", answer=False)
+    assert evening.view.warnings[0].code == "not_saved"
     assert evening.view.game.reading.truth is False
-    monkeypatch.undo()
     evening.decide("end")
     assert evening.view.warnings == ()
     assert evening.storage.last_game([]).match.state == evening.session.referee.match.state
