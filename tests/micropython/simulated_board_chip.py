@@ -82,12 +82,12 @@ class Strip:
 
 
 class Chip:
-    def __init__(self, name, gpios, start_us=0, wiring=None, has_centre=False):
+    def __init__(self, name, gpios, start_us=0, wiring=None, has_centre=False, clock=None):
         """`gpios` are the pins that have a pad on them. `wiring` is "balanced" or "charge"."""
         self._wiring = wiring or "balanced"
         self._has_centre = has_centre
         self.name = name
-        self.clock = Clock(start_us)
+        self.clock = clock or Clock(start_us)
         self.pads = Pads(self.clock, gpios)
         self.uart = UartStatus(self.clock)
         self.while_sleeping = lambda: None

@@ -37,6 +37,7 @@ class Circuit:
     """One board. The seed decides its pins' thresholds, and its noise."""
 
     kind: int
+    channel: Channel
     period_us: int
     lasts_us: int
     """From the start of a scan to its last look at the load."""
@@ -66,20 +67,19 @@ class Circuit:
         """Scans that start at these times, one after another."""
         raise NotImplementedError
 
-    def _edge_us(
-        self, channel: Channel, rising: bool, load: Load, t_us: Ints, centre_v: Floats | float = 0
-    ) -> Floats:
+    def edges_us(self, load: Load, rising: bool, centre_sign: Ints | int = 0) -> Floats:
+        """For a circuit with a `channel`: how long each pad takes to cross."""
         return edge_us(
-            channel,
+            self.channel,
             rising,
             self.rising_v if rising else self.falling_v,
             load.pf,
             load.ua,
-            0 if load.centre_pf is None else centre_v * load.centre_pf / load.pf,
+            0 if load.centre_pf is None else CENTRE_STEP_V * centre_sign * load.centre_pf / load.pf,
             load.pf_per_us,
             0 if load.ripple_pc is None else load.ripple_pc / load.pf,
             # The charger's clock wanders by more than a cycle between two releases.
-            0 if load.ripple_pc is None else self._random.random((len(t_us), 1)),
+            0 if load.ripple_pc is None else self._random.random((len(load.pf), 1)),
         )
 
     def _passes(self, time_us: Floats, pass_ns: int, most: int) -> Ints:
@@ -100,7 +100,7 @@ class Charge(Circuit):
     _COUNT_NS = 163  # half a picofarad
 
     def measure(self, load_at: LoadAt, start_us: Ints, scans_before: int = 0) -> Readings:
-        rise_us = self._edge_us(self.channel, True, load_at(start_us), start_us)
+        rise_us = self.edges_us(load_at(start_us), True)
         return Readings(start_us, self._passes(rise_us, self._COUNT_NS, self.ceiling))
 
 
@@ -117,10 +117,9 @@ class Balanced(Circuit):
     def measure(self, load_at: LoadAt, start_us: Ints, scans_before: int = 0) -> Readings:
         firmware = balanced_counts.BalancedCounts(len(start_us) * len(self.rising_v))
         signs = 1 - 2 * ((scans_before + np.arange(len(start_us))) % 2)
-        centre_v = CENTRE_STEP_V * signs[:, None].astype(np.float64)
         for rising, t_us in ((True, start_us), (False, start_us + self.lasts_us)):
             load = load_at(t_us)
-            time_us = self._edge_us(self.channel, rising, load, t_us, centre_v)
+            time_us = self.edges_us(load, rising, signs[:, None])
             passes = self._passes(time_us, balanced_counts.PASS_NS, firmware.passes)
             np.asarray(firmware.rises if rising else firmware.falls)[:] = passes.ravel()
         # The firmware's own arithmetic, on all these scans as one long row of pads.
@@ -149,11 +148,15 @@ class Touch(Circuit):
     _LOOKS = 8
 
     def measure(self, load_at: LoadAt, start_us: Ints, scans_before: int = 0) -> Readings:
-        cycles = sum(self._cycles(load_at, start_us))
+        cycles = self.cycles(load_at, start_us)
         whole = np.floor(cycles + self._random.random(np.shape(cycles))).astype(np.int64)
         counts = np.where(whole > 0, self._COUNT_AT_READING_1 // np.maximum(whole, 1), self.ceiling)
         odd = (scans_before + 1 + np.arange(len(start_us))[:, None]) % 2
         return Readings(start_us + self.lasts_us // 2, np.minimum(counts + odd, self.ceiling))
+
+    def cycles(self, load_at: LoadAt, start_us: Ints) -> Floats:
+        """In each window, before they are rounded to whole ones."""
+        return np.asarray(sum(self._cycles(load_at, start_us)))
 
     def _cycles(self, load_at: LoadAt, start_us: Ints) -> Iterator[Floats]:
         """In each part of the window."""
