@@ -29,7 +29,7 @@ class Pads:
         self.arrivals.append((pad, device_us, uncertainty_us))
 
 
-class Rig:
+class CentreRig:
     """Every seat's left hand has gone, and its right hand has rested for a while."""
 
     def __init__(self, seats=4, start_us=0, noise=0.0, hum=0.0):
@@ -68,7 +68,7 @@ class Rig:
 
 @pytest.mark.parametrize("start_us", [0, ticks.MASK - 120_300], ids=["early", "as the clock wraps"])
 def test_a_pile_is_timed_hand_by_hand_with_the_pad_that_each_left(start_us):
-    rig = Rig(start_us=start_us)
+    rig = CentreRig(start_us=start_us)
     rig.rises[2:4] = RISE, 0
     times_us = [rig.hold(60, scans=80), rig.hold(45, 45), rig.hold(35, 35, 0, 35)]
     assert [pad for pad, _, _ in rig.pads.arrivals] == [0, 3, 6]
@@ -78,7 +78,7 @@ def test_a_pile_is_timed_hand_by_hand_with_the_pad_that_each_left(start_us):
 
 
 def test_an_arrival_is_queued_before_the_watermark_passes_it():
-    rig = Rig()
+    rig = CentreRig()
     true_us = rig.hold(60, scans=1)
     while not rig.seats:
         rig.hold(scans=1)
@@ -86,14 +86,14 @@ def test_an_arrival_is_queued_before_the_watermark_passes_it():
 
 
 def test_hum_is_no_coupling_and_hides_no_small_step():
-    rig = Rig(hum=60)
+    rig = CentreRig(hum=60)
     rig.hold(40)
     rig.hold(8, 8)
     assert rig.seats == [0, 1]
 
 
 def test_a_player_with_both_hands_down_has_not_answered():
-    rig = Rig()
+    rig = CentreRig()
     rig.rises[0] = RISE
     rig.hold(scans=80)
     rig.hold(60)
@@ -101,7 +101,7 @@ def test_a_player_with_both_hands_down_has_not_answered():
 
 
 def test_crosstalk_is_no_resting_hand():
-    rig = Rig()
+    rig = CentreRig()
     rig.rises[3] = 5
     rig.hold(scans=80)
     rig.hold(60, 6)
@@ -109,7 +109,7 @@ def test_crosstalk_is_no_resting_hand():
 
 
 def test_a_hand_is_reported_once_and_again_after_it_has_left():
-    rig = Rig()
+    rig = CentreRig()
     rig.hold(30)
     rig.hold(60)
     assert rig.seats == [0]
@@ -119,7 +119,7 @@ def test_a_hand_is_reported_once_and_again_after_it_has_left():
 
 
 def test_a_spike_beside_a_step_loses_no_hand_and_widens_its_uncertainty():
-    rig = Rig()
+    rig = CentreRig()
     true_us = rig.hold(40, scans=1, stray=-300)
     rig.hold()
     [(_, device_us, uncertainty_us)] = rig.pads.arrivals
@@ -128,7 +128,7 @@ def test_a_spike_beside_a_step_loses_no_hand_and_widens_its_uncertainty():
 
 
 def test_a_spike_some_scans_earlier_may_have_hidden_the_start_of_a_step():
-    rig = Rig()
+    rig = CentreRig()
     rig.hold(scans=1, stray=300)
     rig.hold(scans=5)
     rig.hold(40)
@@ -136,7 +136,7 @@ def test_a_spike_some_scans_earlier_may_have_hidden_the_start_of_a_step():
 
 
 def test_a_blurred_step_is_less_certain():
-    rig = Rig()
+    rig = CentreRig()
     rig.ramp(12, 24, 36, 48, 60)
     rig.hold()
     assert rig.pads.arrivals[0][2] > 900
@@ -144,7 +144,7 @@ def test_a_blurred_step_is_less_certain():
 
 @pytest.mark.parametrize("level", [60, -20])
 def test_a_step_that_does_not_last_is_a_long_spike(level):
-    rig = Rig()
+    rig = CentreRig()
     rig.hold(60, 28, 28, 28, scans=100)
     rig.hold(60, level, scans=5)
     rig.hold(60, 28)
@@ -152,14 +152,14 @@ def test_a_step_that_does_not_last_is_a_long_spike(level):
 
 
 def test_a_long_spike_on_one_seat_does_not_make_a_lift_of_another():
-    rig = Rig(2)
+    rig = CentreRig(2)
     rig.hold(50, 300, scans=4)
     rig.hold(50, 50)
     assert rig.seats == [0, 1]
 
 
 def test_a_spike_in_the_resting_pad_s_count_loses_no_hand():
-    rig = Rig()
+    rig = CentreRig()
     rig.rises[1] = 1
     rig.hold(60, scans=1)
     rig.rises[1] = RISE
@@ -168,7 +168,7 @@ def test_a_spike_in_the_resting_pad_s_count_loses_no_hand():
 
 
 def test_a_count_that_sags_under_the_step_does_not_brighten_a_feint():
-    rig = Rig()
+    rig = CentreRig()
     rig.hold(12, scans=1)
     rig.rises[1] = RISE // 2
     rig.hold()
@@ -176,21 +176,21 @@ def test_a_count_that_sags_under_the_step_does_not_brighten_a_feint():
 
 
 def test_the_first_hand_is_no_lift_for_a_brighter_one_two_scans_later():
-    rig = Rig()
+    rig = CentreRig()
     rig.hold(42, 20, 20, 20, scans=2)
     rig.hold(42, 70, 26, 26)
     assert rig.seats == [0, 1]
 
 
 def test_a_landing_is_not_taken_for_noise_by_the_seats_that_it_lifts():
-    rig = Rig()
+    rig = CentreRig()
     rig.hold(80, 40, 40, 40, scans=20)
     rig.hold(70, 60)
     assert rig.seats == [0, 1]
 
 
 def test_a_slow_hand_is_timed_where_it_lands_and_not_as_it_nears():
-    rig = Rig()
+    rig = CentreRig()
     rig.ramp(2, 4, 6, 12, 18, 20, 21, 22, 23)
     true_us = rig.hold(70)
     [(_, device_us, _)] = rig.pads.arrivals
@@ -198,20 +198,20 @@ def test_a_slow_hand_is_timed_where_it_lands_and_not_as_it_nears():
 
 
 def test_a_feint_is_too_faint():
-    rig = Rig()
+    rig = CentreRig()
     rig.hold(12)
     assert rig.seats == []
 
 
 def test_a_feint_over_the_pile_is_too_far_from_its_level():
-    rig = Rig()
+    rig = CentreRig()
     rig.hold(60)
     rig.hold(58, 18)
     assert rig.seats == [0]
 
 
 def test_the_pile_s_level_is_that_of_its_top_hand():
-    rig = Rig()
+    rig = CentreRig()
     rig.hold(60)
     rig.hold(56, 30)
     rig.hold(54, 22, 14)
@@ -219,13 +219,13 @@ def test_the_pile_s_level_is_that_of_its_top_hand():
 
 
 def test_players_in_the_air_are_lifted_by_a_landing():
-    rig = Rig()
+    rig = CentreRig()
     rig.hold(75, 36, 30, 40)
     assert rig.seats == [0]
 
 
 def test_a_small_hand_lands_with_a_large_one():
-    rig = Rig()
+    rig = CentreRig()
     rig.rises[3] = RISE // 2
     rig.hold(scans=80)
     rig.hold(50, 25)
@@ -233,27 +233,27 @@ def test_a_small_hand_lands_with_a_large_one():
 
 
 def test_a_dimmer_seat_that_stands_out_from_the_air_has_landed_too():
-    rig = Rig()
+    rig = CentreRig()
     rig.hold(60, 38, 4, 4)
     assert rig.seats == [0, 1]
 
 
 def test_a_lift_is_measured_against_the_air_and_not_against_the_pile():
-    rig = Rig()
+    rig = CentreRig()
     rig.hold(80, 30, 30, 30)
     rig.hold(76, 70, 55, 50)
     assert rig.seats == [0, 1]
 
 
 def test_one_dim_player_in_the_air_does_not_make_the_others_stand_out():
-    rig = Rig(5)
+    rig = CentreRig(5)
     rig.hold(70, 47, 42, 40, 16)
     assert rig.seats == [0]
 
 
 @pytest.mark.parametrize("late_scans", [0, 1])
 def test_a_slow_hand_has_made_part_of_its_step_already(late_scans):
-    rig = Rig(2)
+    rig = CentreRig(2)
     for level in range(20):
         rig.hold(level, scans=3)
     rig.hold(20, 56, scans=late_scans)
@@ -269,7 +269,7 @@ def pile_up_and_leave(rig, *levels):
 
 
 def test_a_pin_that_reads_bright_is_learnt_from_the_piles():
-    rig = Rig(2)
+    rig = CentreRig(2)
     for _ in range(3):
         pile_up_and_leave(rig, 40, 64)
     rig.hold(50, 44)  # the second is a lift, read 1.6 times too high
@@ -277,7 +277,7 @@ def test_a_pin_that_reads_bright_is_learnt_from_the_piles():
 
 
 def test_nothing_is_learnt_from_a_pile_with_a_sleeve_in_it():
-    rig = Rig(2)
+    rig = CentreRig(2)
     for _ in range(3):
         pile_up_and_leave(rig, 70, 30)
     rig.hold(50, 50)
@@ -285,7 +285,7 @@ def test_nothing_is_learnt_from_a_pile_with_a_sleeve_in_it():
 
 
 def test_a_habit_of_the_players_is_not_learnt_without_end():
-    rig = Rig(2)
+    rig = CentreRig(2)
     for _ in range(8):
         pile_up_and_leave(rig, 64, 30)
     pile_up_and_leave(rig, 80, 20)
@@ -293,20 +293,20 @@ def test_a_habit_of_the_players_is_not_learnt_without_end():
 
 
 def test_everyone_is_lifted_by_a_player_with_no_hand_resting():
-    rig = Rig()
+    rig = CentreRig()
     rig.hold(36, 30, 32, 34)
     assert rig.seats == []
 
 
 @pytest.mark.parametrize("levels", [(36, 34), (75, 70, 72)], ids=["two", "three, bright"])
 def test_all_the_players_may_land_together(levels):
-    rig = Rig(len(levels))
+    rig = CentreRig(len(levels))
     rig.hold(*levels)
     assert rig.seats == list(range(len(levels)))
 
 
 def test_a_hand_under_a_sleeve_does_not_arrive_when_the_one_above_leaves():
-    rig = Rig()
+    rig = CentreRig()
     rig.hold(60)
     rig.hold(56, 16, 16)
     rig.hold(56, 34, 0)
@@ -314,7 +314,7 @@ def test_a_hand_under_a_sleeve_does_not_arrive_when_the_one_above_leaves():
 
 
 def test_a_hand_that_is_only_dimmed_has_not_left():
-    rig = Rig(2)
+    rig = CentreRig(2)
     rig.hold(46)
     for level in range(42):
         rig.hold(46, level, scans=3)
@@ -323,7 +323,7 @@ def test_a_hand_that_is_only_dimmed_has_not_left():
 
 
 def test_a_hand_deep_in_the_pile_does_not_arrive_when_it_brightens_a_little():
-    rig = Rig()
+    rig = CentreRig()
     rig.hold(60)
     for level in range(45):
         rig.hold(60 - level // 3, level, scans=3)
@@ -332,7 +332,7 @@ def test_a_hand_deep_in_the_pile_does_not_arrive_when_it_brightens_a_little():
 
 
 def test_a_resting_hand_that_comes_back_is_no_arrival():
-    rig = Rig()
+    rig = CentreRig()
     rig.rises[1] = 0
     rig.hold(60)
     rig.rises[1] = 20
@@ -343,7 +343,7 @@ def test_a_resting_hand_that_comes_back_is_no_arrival():
 
 
 def test_a_hand_that_has_just_come_down_is_not_read_from_older_scans():
-    rig = Rig()
+    rig = CentreRig()
     rig.hold(0, 80, scans=100)
     rig.rises[3] = 0
     rig.hold(10, 0, scans=100)
@@ -353,13 +353,13 @@ def test_a_hand_that_has_just_come_down_is_not_read_from_older_scans():
 
 
 def test_a_noisy_charger_makes_no_hands():
-    rig = Rig(noise=30)
+    rig = CentreRig(noise=30)
     rig.hold(scans=1500)
     assert rig.seats == []
 
 
 def test_quiet_noise_makes_no_hands_on_a_deep_pile():
-    rig = Rig()
+    rig = CentreRig()
     rig.hold(40)
     rig.hold(10, 6)
     rig.pads.arrivals.clear()
@@ -368,7 +368,7 @@ def test_quiet_noise_makes_no_hands_on_a_deep_pile():
 
 
 def test_the_coupling_is_read_on_the_resting_pad():
-    rig = Rig(hum=40)
+    rig = CentreRig(hum=40)
     rig.hold(45, scans=250)
     assert rig.centre.coupling(1) == pytest.approx(45, abs=1)
     assert rig.centre.coupling(0) == rig.centre.coupling(3) == 0
@@ -376,7 +376,7 @@ def test_the_coupling_is_read_on_the_resting_pad():
 
 @pytest.mark.parametrize(("level", "scans"), [(60, 30), (0, 1000)], ids=["lands", "never lands"])
 def test_a_hand_may_land_from_its_leaving(level, scans):
-    rig = Rig(1)
+    rig = CentreRig(1)
     rig.rises[0] = RISE
     rig.hold(scans=30)
     assert not rig.centre.hand_may_land()
@@ -394,7 +394,7 @@ def test_the_xtensa_code_finds_and_learns_what_cpython_does(monkeypatch):
 
     def play(as_xtensa):
         machine.running = False
-        rig = Rig(3, start_us=ticks.MASK - 125_000, noise=1.5, hum=30)
+        rig = CentreRig(3, start_us=ticks.MASK - 125_000, noise=1.5, hum=30)
         machine.running = as_xtensa
         rig.hold(60, 20, 20, scans=1, stray=-200)
         rig.hold(scans=8)
