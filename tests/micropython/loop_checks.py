@@ -14,7 +14,7 @@ MS = 1000
 PINS = S3_BALANCED[:6]
 
 
-class Table:
+class LoopUnderTest:
     """It is also the board's port. Times are from power-up."""
 
     def __init__(self, has_centre=False, on_3v3=()):
@@ -55,7 +55,7 @@ class Table:
 
 
 def check_a_pad_left_on_3v3_is_reported_and_never_hit():
-    table = Table(on_3v3=[PINS[2]])
+    table = LoopUnderTest(on_3v3=[PINS[2]])
     for pad in (1, 2):
         table.pads.add_hand(PINS[pad], 400 * MS, 100 * MS)
     table.send(requests.read_meters())
@@ -66,7 +66,7 @@ def check_a_pad_left_on_3v3_is_reported_and_never_hit():
 
 
 def check_a_winter_pile_is_reported_in_contact_order_among_the_pads_events():
-    table = Table(has_centre=True)
+    table = LoopUnderTest(has_centre=True)
     table.pads.winter = True
     for pad, held_us in enumerate((150 * MS, 900 * MS, 900 * MS, 160 * MS)):
         table.pads.add_hand(PINS[pad], 400 * MS + 3000 * pad, held_us)
@@ -99,7 +99,7 @@ def check_a_winter_pile_is_reported_in_contact_order_among_the_pads_events():
 
 
 def check_the_lights_wait_for_a_landing_hand_and_never_pass_for_one():
-    table = Table()
+    table = LoopUnderTest()
     strip = table.chip.strip
     table.run_until(350 * MS)
     assert (strip.draws, len(set(strip.levels[:126]))) == (1, 1), "a sign of life"
@@ -126,7 +126,7 @@ def check_the_lights_wait_for_a_landing_hand_and_never_pass_for_one():
 
 
 def check_knocks_and_timing_come_only_when_asked_for():
-    table = Table()
+    table = LoopUnderTest()
     table.pads.add_hand(PINS[0], 400 * MS, 20 * MS)
     table.pads.add_hand(PINS[2], 600 * MS, 20 * MS)
     table.run_until(450 * MS)
