@@ -26,6 +26,11 @@ class Sentence(Struct, frozen=True, omit_defaults=True):
     claim: str = ""  # what the host has still to work out, in the terms of `games.declic.claims`
     by_reader: "tuple[Sentence, ...]" = ()  # its wording for each seat, if it names the reader
 
+    @property
+    def original(self) -> str:
+        """What it is remembered by, whoever it names."""
+        return self.pattern or self.text
+
     def truths(self, seats: int) -> tuple[bool | None, ...] | None:
         """None if the table has to be asked."""
         if isinstance(self.answer, bool):
@@ -38,13 +43,6 @@ class SentenceCard(Struct, frozen=True):
 
     back: Colour
     sentences: tuple[Sentence, Sentence, Sentence, Sentence]
-
-
-class WordCard(Struct, frozen=True):
-    """A Time's Up card."""
-
-    blue: str
-    yellow: str
 
 
 def unknown_blank(text: str) -> str | None:

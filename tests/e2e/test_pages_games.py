@@ -264,10 +264,12 @@ def test_an_uploaded_deck_shows_each_sentence_to_its_reader_alone(screens, playi
         display, phone = open_table(screens, url)
         display.choose_printed_cards_and_own_pads()
         display.add_players(["Ana", "Ben", "Chloé"])
-        for label in "Digital", "Deck: built in":
+        for label in "Digital", "Write our own cards":
             phone.tap(label)
-        phone.page.get_by_label("Load your own deck").set_input_files(deck)
+        phone.page.get_by_label("Add a file").set_input_files(deck)
         phone.shows(".sheet", "ours.csv: 64 entries")
+        phone.page.get_by_role("switch", name="Only ours").click()
+        display.until(lambda: display.view["lobby"]["options"]["only_ours"])
         phone.tap("Done")
         display.decide("Play!")
         phone.shows(".notice", f"Pass the phone to {name(display, display.game['reader'])}")

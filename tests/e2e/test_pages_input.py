@@ -33,11 +33,11 @@ def test_a_phone_is_trusted_once_it_has_scanned_the_code(screens, playing):
         assert "token" not in phone.page.url
         phone.page.reload()
         phone.add_players(["Ben"])
-        for label in "Digital", "Deck: built in":
+        for label in "Digital", "Write our own cards":
             phone.tap(label)
         deck = {"name": "pets.txt", "mimeType": "text/plain", "buffer": b"cat\ndog\nfish\n"}
-        phone.page.get_by_label("Load your own deck").set_input_files(deck)
-        display.shows(".options", "pets.txt")
+        phone.page.get_by_label("Add a file").set_input_files(deck)
+        display.shows(".options", "Our cards: 3")
 
 
 def test_a_lost_connection_is_shown_queues_nothing_and_brings_the_secret_back(screens, site):

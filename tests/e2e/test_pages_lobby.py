@@ -92,16 +92,17 @@ def test_players_are_edited_and_mistakes_explained(screens, playing):
         expect(display.button("Edit Benjamin")).to_contain_text("300 ms")
         assert display.view["lobby"]["options"]["players"][1]["read_for"]
 
-        phone.tap("Deck: built in")
+        phone.tap("Write our own cards")
         bad = {"name": "bad.csv", "mimeType": "text/csv", "buffer": b"sentence,answer\nUp.,maybe\n"}
-        phone.page.get_by_label("Load your own deck").set_input_files(bad)
+        phone.page.get_by_label("Add a file").set_input_files(bad)
         phone.shows(".problem", "bad.csv")
         assert "422" in phone.errors.pop()  # Chromium logs every refusal
         tiny = bad | {"buffer": b"sentence,answer\nUp.,true\n"}
-        phone.page.get_by_label("Load your own deck").set_input_files(tiny)
+        phone.page.get_by_label("Add a file").set_input_files(tiny)
+        phone.page.get_by_role("switch", name="Only ours").click()
         phone.shows(".problem", "The deck is too small")
         display.shows(".start", "The deck is too small")
-        for label in "Go back to the built-in deck", "Done":
+        for label in "Delete bad.csv: 1 entry", "Done":
             phone.tap(label)
 
         phone.tap("Calibrate")

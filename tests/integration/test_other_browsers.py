@@ -54,7 +54,7 @@ async def test_a_game_of_each_kind_and_then_the_history(engine, home, x_display,
             await phone.tap("Change game or players")
             await phone.tap("Time’s Up!")
             await choose(digital=True, removal=0, first="Ana")
-            await phone.shows("Deck")
+            await phone.shows("Write our own cards")
             for label in ("Play!", "I’m ready", "Go!", "Found", "Found"):
                 await phone.tap(label)
             await tablet.shows("2 found")

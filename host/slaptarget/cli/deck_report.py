@@ -1,10 +1,10 @@
-"""Says what a deck holds, and how many players it is enough for."""
+"""Says what a deck holds, and how many players it is enough for on its own."""
 
 from collections import Counter
 from collections.abc import Callable
 
-from slaptarget.cards import Sentence
-from slaptarget.decks.deck import SENTENCES_A_CARD, Deck, Item, playable
+from slaptarget.cards import COLOURS, Sentence
+from slaptarget.decks import Deck, Item, playable
 from slaptarget.games.declic.rules import cards_needed
 from slaptarget.games.listing import GAMES
 from slaptarget.messages import Language, Phrase, words
@@ -15,14 +15,13 @@ _TIMES_UP_REMOVALS = 2  # a player
 
 def describe_deck(deck: Deck, language: Language = "en") -> list[str]:
     """Lines for a terminal. They quote the first and last items, to show how the file was read."""
-    say, held = words(language).say, len(playable(deck, deck.kind))
+    say, held = words(language).say, len(playable(deck.items))
     facts = {"name": deck.name, "held": Phrase(f"deck.{deck.kind}", count=len(deck.items))}
     if deck.kind == "sentences":
         answers = Counter(map(_answer_key, deck.items)).most_common()
         facts["tally"] = ", ".join(
             say("deck.tally", count=n, answer=say(key)) for key, n in answers
         )
-        facts["cards"] = say("deck.cards", count=held // SENTENCES_A_CARD)
         enough = [_enough_for(held, "sentences", _players("declic"), _sentences_needed)]
     else:
         enough = [_enough_for_times_up(held, size) for size in _TIMES_UP_SIZES]
@@ -31,8 +30,9 @@ def describe_deck(deck: Deck, language: Language = "en") -> list[str]:
         + (f" [{say(answer)}]" if (answer := _answer_key(item)) else "")
         for key, item in (("deck.first", deck.items[0]), ("deck.last", deck.items[-1]))
     ]
-    verdicts = [f"{line[0].upper()}{line[1:]}." for line in map(words(language).of, enough)]
-    return [say(f"deck.holds_{deck.kind}", **facts), *ends[: len(deck.items)], *verdicts]
+    verdicts = [f"  {line[0].upper()}{line[1:]}." for line in map(words(language).of, enough)]
+    holds = say(f"deck.holds_{deck.kind}", **facts)
+    return [holds, *ends[: len(deck.items)], say("deck.mixes"), *verdicts]
 
 
 def _players(game: str) -> range:
@@ -41,7 +41,7 @@ def _players(game: str) -> range:
 
 
 def _sentences_needed(players: int) -> int:
-    return cards_needed(players) * SENTENCES_A_CARD
+    return cards_needed(players) * len(COLOURS)
 
 
 def _enough_for_times_up(held: int, size: int) -> str:

@@ -19,7 +19,7 @@ from slaptarget.cli.serving import (
 from slaptarget.daemon.data_folder import Storage, default_folder
 from slaptarget.daemon.log import background_log
 from slaptarget.daemon.wiring import Daemon
-from slaptarget.decks import packed, read_deck
+from slaptarget.decks import read_deck
 from slaptarget.errors import UserError
 from slaptarget.link.connection import connect
 from slaptarget.messages import Language, Phrase, words
@@ -81,7 +81,7 @@ def command(
     check_lan(lan, http[0])
     if start and resume:
         raise UserError(Phrase("daemon.either", one="--start", other="--resume"))
-    decks = [packed(read_deck(path, user_language())) for path in deck_paths]
+    decks = [read_deck(path, user_language()) for path in deck_paths]
     setup = open_recording(start, warn).setup if start else None
     folder = data or default_folder()
 
@@ -103,8 +103,8 @@ def command(
             await daemon.server.start(storage.load_lan() if lan is None else lan)
             url = daemon.server.url
             log.info(words(lobby.language).say("log.display_at", address=url, folder=folder))
-            for deck in decks:
-                daemon.session.use_deck(deck)
+            for number, deck in enumerate(decks):
+                daemon.session.use_deck(f"argument_{number}", deck)
                 for note in deck.notes:
                     log.warning(f"{deck.name}: {note}")
             if resume:

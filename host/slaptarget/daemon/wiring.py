@@ -15,6 +15,7 @@ from slaptarget.capture.photo_finish import PhotoFinish
 from slaptarget.daemon.announcer import Announcer
 from slaptarget.daemon.clients import Clients
 from slaptarget.daemon.data_folder import Storage
+from slaptarget.daemon.kept_cards import KeptCards
 from slaptarget.daemon.lights import Lights
 from slaptarget.daemon.past_games import PastGames
 from slaptarget.daemon.phones import Phones
@@ -22,7 +23,6 @@ from slaptarget.daemon.photos import photo_address, photo_svg
 from slaptarget.daemon.schema import view_schema
 from slaptarget.daemon.target_link import TargetLink
 from slaptarget.daemon.terminal_log import Tell, TerminalLog
-from slaptarget.daemon.uploaded_decks import UploadedDecks
 from slaptarget.errors import UserError
 from slaptarget.games import events
 from slaptarget.kit.calibration.procedure import Calibration
@@ -71,13 +71,14 @@ class Daemon:
         self._photo = PhotoFinish(self.link.send)
         self._lights = Lights(self.link.send)
         self._virtual_table = VirtualTable(self.link.order)
-        self._decks = UploadedDecks(storage, self.session)
+        self._cards = KeptCards(storage, self.session)
         self._past = PastGames(storage, self.session, self._announcer.gather, self._publish)
         self._tasks: set[asyncio.Task[None]] = set()
         self.server.access.token = storage.load_token()
         self.server.add_action("POST", "/api/token", self._renew_token)
         self.server.add_action("GET", "/api/schema", view_schema)
         self._past.add_routes(self.server)
+        self._cards.add_routes(self.server)
 
     async def run(self) -> None:
         """Until cancelled."""
@@ -127,7 +128,7 @@ class Daemon:
         self._publish()
 
     async def upload_deck(self, data: bytes, name: str) -> None:
-        await self._decks.upload(data, name)
+        await self._cards.upload(data, name)
         self._publish()
 
     def photo_finish(self) -> str | None:
@@ -160,11 +161,12 @@ class Daemon:
                     self._in_background(client, self.use_virtual_target())
             case commands.MoveHands(pads, down):
                 self._virtual_table.move(pads, down)
+            case commands.UseBuiltinDeck():
+                self._cards.forget_files()
             case commands.Calibrate():
                 self._calibrate(command)
             case _ if isinstance(command, commands.LobbyCommand):
                 self.session.edit_lobby(command)
-                self._decks.forget_unused()
 
     async def use_virtual_target(self) -> None:
         if not self.session.board.virtual:
@@ -281,7 +283,7 @@ class Daemon:
     def _view(self) -> PublicView:
         view = session_view(self.session, secret_is_held=self._clients.holder.client is not None)
         referee = self.session.referee
-        lost_decks = self._decks.lost.values() if view.lobby else ()
+        lost_decks = self._cards.lost.values() if view.lobby else ()
         return Surroundings(
             run=self._clients.run,
             captions=self._voice.captions,

@@ -1,59 +1,96 @@
-"""Seeded dealing, with recently played cards last."""
+"""Chooses what a game is dealt: the family's own early, and nothing heard while any is unheard."""
 
-import random
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import cycle
+from random import Random
+from typing import Generic, TypeVar
 
-from slaptarget.cards import SentenceCard
-from slaptarget.decks.deck import SENTENCES_A_CARD, Deck, playable, sentence_at, sentence_card
-from slaptarget.errors import BadInput
+from slaptarget.decks.deck import Item, Kind
+from slaptarget.errors import UserError
 from slaptarget.messages import Phrase
 
+_Item = TypeVar("_Item", bound=Item)
 
-def deal_sentence_cards(
-    deck: Deck, count: int, seed: int, recent: Sequence[str] = (), *, prefer_marked: bool = False
-) -> tuple[SentenceCard, ...]:
-    """`count` cards: fresh ones at random, then those played longest ago.
-
-    `recent` holds the first sentence of each card played, oldest first. With `prefer_marked`, only
-    sentences that are marked true or false are dealt, if there are enough of them.
-    """
-    places, needed = playable(deck, "sentences"), count * SENTENCES_A_CARD
-    _require(deck, len(places), needed)
-    if prefer_marked:
-        marked = [place for place in places if isinstance(sentence_at(deck, place).answer, bool)]
-        places = marked if len(marked) >= needed else places
-    numbers = list(range(len(places) // SENTENCES_A_CARD))
-    random.Random(seed).shuffle(numbers)
-    last_played = _last_played(recent)
-    numbers.sort(key=lambda n: last_played.get(deck.items[places[n * SENTENCES_A_CARD]].text, 0))
-    return tuple(sentence_card(deck, places, number) for number in numbers[:count])
+# A game of Déclic!? can end after five readings, so the mix is counted in fives. Each source
+# takes these turns out of five, and leaves the others to the next.
+_RUN = 5
+_TURNS_OF_WRITTEN = (0, 1, 2, 3)
+_TURNS_OF_LOADED = (0, 2, 4)
+_TURNS_OF_TABLE = (0, 2)
 
 
-def deal_words(
-    deck: Deck, count: int, colour: Literal["blue", "yellow"], seed: int, recent: Sequence[str] = ()
-) -> tuple[str, ...]:
-    """`count` words: fresh ones of the colour, then of the other, then those played longest ago.
+@dataclass(frozen=True)
+class Stock(Generic[_Item]):
+    """All that one game can be dealt from."""
 
-    Borrowing from the other colour lets a short list be played whole.
-    """
-    places = playable(deck, "words")
-    _require(deck, len(places), count)
-    blue, yellow = places[0::2], places[1::2]
-    shuffle = random.Random(seed).shuffle
-    shuffle(blue)
-    shuffle(yellow)
-    places = blue + yellow if colour == "blue" else yellow + blue
-    last_played = _last_played(recent)
-    places.sort(key=lambda place: last_played.get(deck.items[place].text, 0))
-    return tuple(deck.items[place].text for place in places[:count])
+    kind: Kind
+    builtin: Sequence[_Item]
+    written: Sequence[_Item] = ()  # typed in the lobby, newest first
+    loaded: Sequence[_Item] = ()  # from the family's files
+    heard: Sequence[str] = ()  # oldest first
+    only_ours: bool = False
+
+    def draw(
+        self,
+        count: int,
+        random: Random,
+        *,
+        about_the_table: Sequence[_Item] = (),
+        suits: Callable[[_Item], bool] = lambda item: True,
+        half: int | None = None,
+    ) -> list[_Item]:
+        """The likeliest to be played first: those never heard, then those heard longest ago.
+
+        Built-in ones that do not suit come last. `half` is 0 or 1 to begin with the even or the
+        odd places of each list.
+        """
+        builtin = [] if self.only_ours else _shuffled(self.builtin, random, half)
+        *sources, unsuited = _each_once(
+            self.written,
+            _shuffled(self.loaded, random, half),
+            [] if self.only_ours else _shuffled(about_the_table, random, None),
+            [item for item in builtin if suits(item)],
+            [item for item in builtin if not suits(item)],
+        )
+        turn = {text: number for number, text in enumerate(self.heard)}
+        written, loaded, table, rest = (
+            (item for item in source if item.text not in turn) for source in sources
+        )
+        fresh = _weave(table, _TURNS_OF_TABLE, rest)
+        fresh = _weave(written, _TURNS_OF_WRITTEN, _weave(loaded, _TURNS_OF_LOADED, fresh))
+        stale = [item for source in sources for item in source if item.text in turn]
+        stale.sort(key=lambda item: turn[item.text])
+        order = _in_runs(list(fresh)[:count], random) + _in_runs(stale[:count], random) + unsuited
+        if len(order) < count:
+            more = Phrase(f"deck.more_{self.kind}", count=count - len(order))
+            raise UserError(Phrase("deck.too_small", more=more, held=len(order), needed=count))
+        return order[:count]
 
 
-def _last_played(recent: Sequence[str]) -> dict[str, int]:
-    return {text: turn for turn, text in enumerate(recent, start=1)}
+def _shuffled(items: Sequence[_Item], random: Random, half: int | None) -> list[_Item]:
+    parts = [items] if half is None else [items[half::2], items[1 - half :: 2]]
+    return [item for part in parts for item in random.sample(part, len(part))]
 
 
-def _require(deck: Deck, held: int, needed: int) -> None:
-    if held < needed:
-        more = Phrase(f"deck.more_{deck.kind}", count=needed - held)
-        raise BadInput(deck.name, Phrase("deck.too_small", more=more, held=held, needed=needed))
+def _each_once(*sources: Sequence[_Item]) -> list[list[_Item]]:
+    """A text that two sources hold stays with the first, so the family's answer stands."""
+    owners: dict[str, _Item] = {}
+    return [
+        [item for item in source if owners.setdefault(item.text.casefold(), item) is item]
+        for source in sources
+    ]
+
+
+def _weave(first: Iterator[_Item], turns: Sequence[int], rest: Iterator[_Item]) -> Iterator[_Item]:
+    for turn in cycle(range(_RUN)):
+        wanted, other = (first, rest) if turn in turns else (rest, first)
+        if (item := next(wanted, None) or next(other, None)) is None:
+            return
+        yield item
+
+
+def _in_runs(items: list[_Item], random: Random) -> list[_Item]:
+    """Each five are shuffled, so that nobody knows whose sentence comes next."""
+    runs = (items[start : start + _RUN] for start in range(0, len(items), _RUN))
+    return [item for run in runs for item in random.sample(run, len(run))]

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from slaptarget.cards import Answer, Sentence
+from slaptarget.cards import Answer, Sentence, unknown_blank
 from slaptarget.decks import limits
 from slaptarget.decks.deck import Deck, Item, Kind, Word, contradict, places_by_text
 from slaptarget.decks.text import quoted, tidy
@@ -36,6 +36,8 @@ class Draft:
 
     def add_sentence(self, place: Place, text: str, answer: Answer) -> None:
         text = self._checked(place, text, "sentence", limits.MAX_SENTENCE_CHARACTERS)
+        if unknown_blank(text):
+            self.note("deck.unknown_blank", place)
         self._add(place, Sentence(text, answer))
 
     def add_word(self, place: Place, text: str) -> None:

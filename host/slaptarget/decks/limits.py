@@ -5,6 +5,8 @@ MAX_ITEMS = 100_000
 MAX_SENTENCE_CHARACTERS = 500
 MAX_WORD_CHARACTERS = 100
 MAX_TITLE_ROWS = 20
+MAX_FILES = 20  # of one game; together they hold no more than one file may
+MAX_WRITTEN = 2000  # typed in the lobby, for one game
 # These stop a file that cannot be a deck before much time or memory goes into it.
 MAX_LINES = 1_100_000  # a spreadsheet can save a million empty rows
 MAX_LINE_CHARACTERS = 50_000

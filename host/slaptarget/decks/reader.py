@@ -2,15 +2,13 @@
 
 import os
 import re
-from functools import cache
-from importlib import resources
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from slaptarget.decks.anki import split_anki
 from slaptarget.decks.choices import read_option_table
-from slaptarget.decks.deck import Deck, Kind
+from slaptarget.decks.deck import Deck
 from slaptarget.decks.delimited import split_table
 from slaptarget.decks.draft import Draft
 from slaptarget.decks.gift import looks_like_gift, read_gift
@@ -69,12 +67,6 @@ def parse_deck(data: bytes, name: str, language: Language = "en") -> Deck:
         draft.encoding = encoding_of(data, _CODE_PAGES)
         _read_text(cleaned(data.decode(draft.encoding, "replace"), draft.name), draft)
     return draft.finish(language)
-
-
-@cache
-def builtin_deck(kind: Kind, language: Language) -> Deck:
-    name = f"{kind}_{language}.{'csv' if kind == 'sentences' else 'txt'}"
-    return parse_deck((resources.files("slaptarget.decks") / "builtin" / name).read_bytes(), name)
 
 
 def _read_text(text: str, draft: Draft) -> None:

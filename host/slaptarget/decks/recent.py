@@ -1,7 +1,7 @@
-"""Remembers which cards were played lately, from one evening to the next."""
+"""Remembers which sentences and words have been heard, from one evening to the next."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -9,7 +9,7 @@ import msgspec
 
 from slaptarget import json_store
 
-_MAX_TEXTS = 2000  # all four built-in decks come to 1,060
+_MAX_TEXTS = 250_000  # the largest decks of both games, and the built-in ones
 
 
 class _File(msgspec.Struct):
@@ -29,7 +29,16 @@ class RecentCards:
         """Oldest first."""
         return self._texts
 
-    def add(self, texts: Iterable[str]) -> None:
+    def add(self, texts: Sequence[str]) -> None:
+        if not texts or self._texts[-len(texts) :] == tuple(texts):
+            return
         newest_first = dict.fromkeys(reversed((*self._texts, *texts)))
-        self._texts = tuple(reversed(newest_first))[-_MAX_TEXTS:]
-        json_store.save(self._path, _File(1, list(self._texts)))
+        self._keep(tuple(reversed(newest_first))[-_MAX_TEXTS:])
+
+    def forget(self, text: str) -> None:
+        if text in self._texts:
+            self._keep(tuple(other for other in self._texts if other != text))
+
+    def _keep(self, texts: tuple[str, ...]) -> None:
+        self._texts = texts
+        json_store.save(self._path, _File(1, list(texts)))

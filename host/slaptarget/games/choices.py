@@ -1,11 +1,9 @@
 """Who is playing and what they have chosen: what a game is dealt from."""
 
-from functools import cache
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
 
-from slaptarget import decks
 from slaptarget.games.events import HeadStart
 from slaptarget.messages import Language
 
@@ -13,8 +11,6 @@ MOST_PLAYERS = 12
 _TEAMS_FOR_PLAYERS = {4: 2, 5: 2, 6: 3, 7: 3, 8: 4, 9: 3, 10: 4, 11: 4, 12: 4}
 
 Age = Annotated[int, Meta(ge=1, le=120)]
-
-builtin_deck = cache(decks.builtin_deck)
 
 
 class Player(Struct):
@@ -31,6 +27,7 @@ class Choices(Struct):
 
     game: str = "declic"
     digital: bool = False
+    only_ours: bool = False  # no built-in cards, in a game for which the family has some
     phones: bool = False  # each player has their own, and there is no target
     language: Language = "en"
     players: Annotated[list[Player], Meta(max_length=MOST_PLAYERS)] = field(default_factory=list)

@@ -9,7 +9,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from msgspec import Struct
 
 from slaptarget.cards import Answer
-from slaptarget.decks import Deck, Kind
+from slaptarget.decks import Kind, Stock
 from slaptarget.games.announcements import Announcement
 from slaptarget.games.choices import Choices
 from slaptarget.games.events import FORMAT, Event, Start
@@ -22,6 +22,7 @@ from slaptarget.virtual.orders import Movement
 
 State = TypeVar("State")
 Outcome = tuple[State, list[Announcement]]
+NO_CARDS: Stock[Any] = Stock("words", ())  # for a game that has only printed ones
 
 
 class Rules(Protocol[State]):
@@ -71,14 +72,13 @@ class HistoryLine(Struct):
 
 @dataclass(frozen=True)
 class Deal:
-    """What a game is dealt from. With printed cards there is no deck."""
+    """What a game is dealt from."""
 
     choices: Choices
     first: int
     seed: int
-    deck: Deck | None = None
-    recent: Sequence[str] = ()
-    own_deck: bool = False
+    stock: Stock[Any] = NO_CARDS
+    deck: str | None = None  # the names of the family's files that are in the stock
 
     @property
     def common(self) -> dict[str, Any]:
@@ -91,7 +91,7 @@ class Deal:
             "seed": self.seed,
             "language": self.choices.language,
             "phones": self.choices.phones,
-            "deck": self.deck.name if self.deck and self.own_deck else None,
+            "deck": self.deck,
         }
 
 
@@ -113,7 +113,7 @@ class Game(Generic[State]):
     adopt: Callable[[Choices, Any], None] = lambda choices, setup: None  # undoes `deal`
     welcome_opponents: Callable[[Choices], None] | None = None  # if the computer can play it
     history_line: Callable[[State], HistoryLine] = lambda state: HistoryLine()
-    cards_played: Callable[[State], list[str]] = lambda state: []
+    cards_played: Callable[[State], list[str]] = lambda state: []  # the latest sentences or words
     # What only the player in turn may see, paused or not, with a key that changes with its holder.
     secret: Callable[[State, bool], tuple[object, Secret] | None] = lambda state, paused: None
     verdict: Callable[[State], dict[str, Any]] = lambda state: {}  # more for the journal's line

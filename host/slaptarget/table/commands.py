@@ -38,6 +38,7 @@ class SetOptions(_Command, frozen=True, tag="options"):
     game: str | UnsetType = UNSET
     digital: bool | UnsetType = UNSET
     phones: bool | UnsetType = UNSET
+    only_ours: bool | UnsetType = UNSET
     language: Language | UnsetType = UNSET
     first: str | UnsetType | None = UNSET
 
@@ -77,7 +78,7 @@ class AddOpponents(_Command, frozen=True, tag="add_opponents"):
 
 
 class UseBuiltinDeck(_Command, frozen=True, tag="builtin_deck"):
-    pass
+    """Drops the files that were loaded for the chosen game."""
 
 
 class StartGame(Stepped, frozen=True, tag="start"):
@@ -193,11 +194,11 @@ class Calibrate(_Command, frozen=True, tag="calibrate"):
 
 LobbyCommand = (
     SetOptions | AddPlayer | EditPlayer | RemovePlayer
-    | ClearSeats | SuggestTeams | AddOpponents | UseBuiltinDeck
+    | ClearSeats | SuggestTeams | AddOpponents
 )  # fmt: skip
 StepCommand = StartGame | ResumeGame | ToLobby | RemoveWords | SkipRemoval | DrawLots | Decide
 Command = (
-    LobbyCommand | StepCommand
+    LobbyCommand | StepCommand | UseBuiltinDeck
     | Ready | Shown | Claim | Touches | PlayWithout
     | Deciding | OfferVoice | Spoken | SetLan | UseVirtualTarget | MoveHands | Calibrate
 )  # fmt: skip

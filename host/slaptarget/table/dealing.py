@@ -1,13 +1,13 @@
-"""Turns the lobby's choices into the start of a game, with the deck that they call for."""
+"""Turns the lobby's choices into the start of a game, with the cards that they call for."""
 
 import copy
-from typing import Any
+from typing import Any, get_args
 
 from slaptarget import decks
 from slaptarget.errors import UserError
-from slaptarget.games.choices import Player, builtin_deck
+from slaptarget.games.choices import Player
 from slaptarget.games.events import Start
-from slaptarget.games.interface import Deal
+from slaptarget.games.interface import NO_CARDS, Deal
 from slaptarget.games.listing import GAMES, game_of
 from slaptarget.games.refusals import Rejected
 from slaptarget.games.removal import Removal
@@ -18,16 +18,18 @@ from slaptarget.table.target_status import TargetStatus
 
 class Dealer:
     def __init__(self, recent: decks.RecentCards) -> None:
-        self.own_decks: dict[decks.Kind | None, decks.Deck] = {}
+        self.family = {kind: decks.FamilyCards(kind) for kind in get_args(decks.Kind)}
+        self.is_loading = False  # the files that were kept, at start-up
         self._recent = recent
-        self._last_trial: tuple[Lobby, decks.Deck] | None = None
+        self._last_trial: object = None
         self._trial_problem: Rejected | None = None
 
-    def own_deck(self, lobby: Lobby) -> decks.Deck | None:
-        return self.own_decks.get(GAMES[lobby.game].deck_kind)
+    def cards_for(self, lobby: Lobby) -> decks.FamilyCards | None:
+        return self.family.get(GAMES[lobby.game].deck_kind)
 
-    def use_builtin_deck(self, lobby: Lobby) -> None:
-        self.own_decks.pop(GAMES[lobby.game].deck_kind, None)
+    def require_loaded(self) -> None:
+        if self.is_loading:
+            raise Rejected("cards_loading", Phrase("deck.loading"))
 
     def check(self, lobby: Lobby, target: TargetStatus) -> None:
         """Raises `Rejected` if this table cannot start."""
@@ -44,6 +46,8 @@ class Dealer:
                 "too_few_seats", Phrase("table.too_few_seats", needed=players, seats=target.seats)
             )
         game.check(lobby)
+        if lobby.digital:
+            self.require_loaded()
         # They stay in the lobby after a first try, and a game would wait for them for ever.
         opponents = [player.name for player in lobby.players if player.simulated]
         if opponents and game.needs_seats:
@@ -55,16 +59,17 @@ class Dealer:
             raise Rejected("no_phone", Phrase("phones.missing", count=len(missing), names=missing))
 
     def deck_problem(self, lobby: Lobby) -> Rejected | None:
-        """If the family's deck is too small for this table, or for the smallest that could play."""
-        if not lobby.digital or (deck := self.own_deck(lobby)) is None:
+        """If "only ours" are too few for this table, or for the smallest that could play."""
+        if not (lobby.digital and lobby.only_ours and (ours := self.cards_for(lobby))):
             return None
         table = copy.deepcopy(lobby)
         fewest, most = GAMES[lobby.game].start_line.player_limits
         table.players = [Player(str(n)) for n in range(min(max(len(lobby.players), fewest), most))]
         table.suggest_teams()
         table.first = None
-        if (table, deck) != self._last_trial:  # a large deck takes too long to deal for every view
-            self._last_trial, self._trial_problem = (table, deck), None
+        trial = (table, ours.written, ours.loaded)
+        if trial != self._last_trial:  # a large deck takes too long to deal for every view
+            self._last_trial, self._trial_problem = trial, None
             try:
                 self.deal(table, first=0, seed=0)
             except Rejected as rejection:
@@ -72,19 +77,23 @@ class Dealer:
         return self._trial_problem
 
     def deal(self, lobby: Lobby, first: int, seed: int) -> Start | Removal:
-        game, own_deck, deck = GAMES[lobby.game], self.own_deck(lobby), None
-        if lobby.digital and game.deck_kind:
-            deck = own_deck or builtin_deck(game.deck_kind, lobby.language)
-        given = Deal(lobby, first, seed, deck, self._recent.texts(), bool(own_deck))
+        game, ours = GAMES[lobby.game], self.cards_for(lobby)
+        stock = NO_CARDS
+        if ours is not None:
+            builtin = decks.builtin_items(ours.kind, lobby.language, lobby.youngest_age)
+            heard, only_ours = self._recent.texts(), lobby.only_ours and bool(ours)
+            stock = decks.Stock[Any](
+                ours.kind, builtin, ours.written, ours.loaded, heard, only_ours
+            )
+        names = ours.file_names if ours and lobby.digital else ""
         try:
-            return game.deal(given)
+            return game.deal(Deal(lobby, first, seed, stock, names or None))
         except UserError as error:
             raise Rejected("deck_too_small", error.args[0]) from None
 
     def remember(self, state: Any) -> None:
-        """The cards of this game that were played are dealt last next time."""
-        if played := game_of(state.setup).cards_played(state):
-            self._recent.add(played)
+        """Call as a game goes on: what has been heard is dealt last from then on."""
+        self._recent.add(game_of(state.setup).cards_played(state))
 
 
 def check_seats(setup: Start, target_seats: int) -> None:

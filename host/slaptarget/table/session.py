@@ -173,12 +173,13 @@ class Session:
                 self.changed = True
             case Playing(referee=referee):
                 referee.tick(host_ns)
+                self.dealer.remember(referee.match.state)
                 second = referee.clock.t_us // 1_000_000
                 self.changed |= second != self._second
                 self._second = second
 
-    def use_deck(self, deck: Deck) -> None:
-        self.dealer.own_decks[deck.kind] = deck
+    def use_deck(self, key: str, deck: Deck) -> None:
+        self.dealer.family[deck.kind].load(key, deck)
         self.lobby.game = next(name for name, game in GAMES.items() if game.deck_kind == deck.kind)
         self.lobby.digital = self.changed = True
 
@@ -200,8 +201,6 @@ class Session:
                 self.lobby.suggest_teams()
             case commands.AddOpponents() if self.offers_opponents:
                 self.lobby.add_opponents()
-            case commands.UseBuiltinDeck():
-                self.dealer.use_builtin_deck(self.lobby)
         self.storage.save_lobby(self.lobby)
 
     def obey(
@@ -252,8 +251,9 @@ class Session:
         self.require("resume")
         setup = saved.match.setup
         playing = self._reopen("resume", saved)
-        own_deck = self.dealer.own_deck(playing.table)
-        if setup.deck not in (None, own_deck and own_deck.name):
+        ours = self.dealer.cards_for(playing.table)
+        is_gone = setup.deck and not (ours and setup.deck in ours.file_names)
+        if is_gone and not self.dealer.is_loading:
             self.warnings.append(Phrase("table.deck_is_gone", name=setup.deck))
 
     def close(self) -> None:

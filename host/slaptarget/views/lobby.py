@@ -57,6 +57,8 @@ class PracticeSlap(Struct):
 
 
 class OwnDeck(Struct):
+    """The family's cards for the chosen game, typed or from files."""
+
     name: str
     items: int
     notes: tuple[str, ...]
@@ -116,18 +118,17 @@ def target_view(session: Session) -> TargetView:
 
 
 def lobby_view(session: Session) -> LobbyView:
-    lobby, deck = session.lobby, session.dealer.own_deck(session.lobby)
+    lobby, ours = session.lobby, session.dealer.cards_for(session.lobby)
     problem = too_small = session.dealer.deck_problem(lobby)
     try:
         session.dealer.check(lobby, session.target)
     except Rejected as rejection:
         problem = rejection
     own_deck, in_words = None, words(lobby.language).of
-    if deck:
-        notes = tuple(map(in_words, deck.notes))
-        own_deck = OwnDeck(
-            deck.name, len(deck.items), notes, in_words(too_small) if too_small else None
-        )
+    if ours:
+        name = ours.file_names or words(lobby.language).say("deck.ours")
+        notes = tuple(note for deck in ours.files.values() for note in deck.notes)
+        own_deck = OwnDeck(name, len(ours), notes, in_words(too_small) if too_small else None)
     options = lobby.flat()
     return LobbyView(
         options,

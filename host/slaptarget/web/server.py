@@ -112,6 +112,14 @@ class WebServer:
         """A JSON route, for trusted clients unless its path is one for watchers."""
         self._add_json_route(method, path, lambda request: action(**request.match_info))
 
+    def add_form(self, path: str, action: Action) -> None:
+        """The same for a POST, whose body the action is given."""
+
+        async def answer(request: web.Request) -> Mapping[str, object] | None:
+            return await action(await request.read())
+
+        self._add_json_route("POST", path, answer)
+
     async def start(self, lan: bool, any_port: bool = False) -> None:
         """With `any_port`, a port that is taken gives way to a free one."""
         await self._runner.setup()

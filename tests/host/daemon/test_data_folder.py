@@ -18,7 +18,6 @@ from tests.support.full_disk import full_disk
 from tests.support.tools import ROOT
 
 FIXTURES = ROOT / "tests/fixtures"
-WORDS = "\n".join(f"our word {number}" for number in range(80)).encode()
 
 
 def one_card_found(folder):
@@ -175,26 +174,6 @@ def test_a_damaged_token_is_replaced(tmp_path, damaged):
         assert (tmp_path / "token").read_text().strip() == storage.load_token()
 
 
-async def test_an_uploaded_deck_is_dealt_after_a_restart_until_it_is_given_up(tmp_path):
-    async with serving(tmp_path) as daemon:
-        bad = b"sentence;answer\nCats purr;true\nDogs fly;maybe\n"
-        assert "line 3" in (await daemon.ask("POST", "/api/deck", data=bad)).body["error"]
-        reply = await daemon.ask("POST", "/api/deck?name=ours.txt", data=WORDS)
-        assert reply.body == {"error": None}
-    async with serving(tmp_path) as daemon, daemon.page() as page:
-        assert page.view["lobby"]["options"]["game"] == "times_up"
-        deck = page.view["lobby"]["own_deck"]
-        assert (deck["name"], deck["items"]) == ("ours.txt", 80)
-        await page.start("ABCD", removal=0)
-        assert all("our word" in word for word in daemon.daemon.session.referee.match.setup.words)
-        await page.decide("end")
-        await page.step("lobby")
-        await page.send("builtin_deck")
-        await page.until(lambda: not page.view["lobby"]["own_deck"])
-    async with serving(tmp_path) as daemon, daemon.page() as page:
-        assert page.view["lobby"]["own_deck"] is None
-
-
 def test_a_write_that_fails_leaves_the_deck_that_was_kept(tmp_path):
     with closing(Storage(tmp_path)) as storage:
         storage.keep("deck_words.json", b"the old deck")
@@ -204,16 +183,6 @@ def test_a_write_that_fails_leaves_the_deck_that_was_kept(tmp_path):
         assert list(storage.warnings) == ["not_saved"]
         storage.retry()
         assert (tmp_path / "deck_words.json").read_bytes() == b"the new deck"
-
-
-async def test_a_kept_deck_that_cannot_be_read_is_said_so(tmp_path):
-    (tmp_path / "deck_words.json").write_text('{"format": 1, "na')
-    async with serving(tmp_path) as daemon, daemon.page() as page:
-        [warning] = page.view["warnings"]
-        assert warning["code"] == "deck_lost"
-        assert "deck_words.json" in warning["text"]
-        await daemon.ask("POST", "/api/deck", data=WORDS)
-        await page.until(lambda: not page.view["warnings"])
 
 
 def holds(now, stored):

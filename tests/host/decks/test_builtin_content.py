@@ -22,13 +22,13 @@ def language(request):
 @pytest.fixture
 def rows(language):
     header, *body = csv.reader(lines_of(f"sentences_{language}.csv"), strict=True)
-    assert header == ["sentence", "answer"]
-    return body
+    assert header == ["sentence", "answer", "age"]
+    return [row[:2] for row in body]
 
 
 @pytest.fixture
 def words(language):
-    return lines_of(f"words_{language}.txt")
+    return [row["word"] for row in csv.DictReader(lines_of(f"words_{language}.csv"))]
 
 
 def lines_of(name):
@@ -39,7 +39,7 @@ def tokens(text):
     return re.findall(r"\w+", text.casefold())
 
 
-@pytest.mark.parametrize("pattern", ["sentences_{}.csv", "words_{}.txt"])
+@pytest.mark.parametrize("pattern", ["sentences_{}.csv", "words_{}.csv"])
 def test_files_are_composed_utf8_with_lf_and_no_bom(language, pattern):
     text = (BUILTIN / pattern.format(language)).read_bytes().decode("utf-8")
     assert unicodedata.is_normalized("NFC", text)
@@ -47,24 +47,24 @@ def test_files_are_composed_utf8_with_lf_and_no_bom(language, pattern):
     assert not re.search(r"[\r\t\ufeff]|  |^ | $", text, re.MULTILINE)
 
 
-def test_there_are_90_cards_of_four_sentences(rows):
-    assert len(rows) == 90 * 4
+def test_there_are_360_sentences(rows):
+    assert len(rows) == 360
     assert {answer for _, answer in rows} == {*MARKED, "table", "each"}
 
 
 @pytest.mark.parametrize(
     ("answer", "share"), [("true", 0.30), ("false", 0.30), ("table", 0.18), ("each", 0.22)]
 )
-def test_each_answer_has_its_share_in_every_position_on_the_card(rows, answer, share):
-    for position in range(4):
-        answers = [given for _, given in rows[position::4]]
-        assert answers.count(answer) / len(answers) == pytest.approx(share, abs=0.03)
+def test_each_answer_has_its_share(rows, answer, share):
+    answers = [given for _, given in rows]
+    assert answers.count(answer) / len(answers) == pytest.approx(share, abs=0.03)
 
 
-def test_every_card_has_two_marked_sentences(rows):
-    for start in range(0, len(rows), 4):
-        card = rows[start : start + 4]
-        assert sum(answer in MARKED for _, answer in card) >= 2, card
+def test_a_child_of_six_has_enough_for_the_largest_table_and_no_answer_is_a_safe_bet(language):
+    rows = csv.DictReader(lines_of(f"sentences_{language}.csv"))
+    answers = Counter(row["answer"] for row in rows if row["age"] == "6")
+    assert answers.total() >= 164 + 12
+    assert answers["true"] / (answers["true"] + answers["false"]) == pytest.approx(0.5, abs=0.1)
 
 
 def test_sentences_can_be_read_aloud_in_one_breath(rows):
@@ -105,8 +105,8 @@ def test_sentences_judged_for_each_player_address_the_player(language, rows):
             assert SECOND_PERSON[language] & set(tokens(sentence)), sentence
 
 
-def test_there_are_220_cards_of_two_different_words(words):
-    assert len(words) == 220 * 2
+def test_there_are_440_different_words(words):
+    assert len(words) == 440
     spellings = Counter("".join(tokens(word)).removesuffix("s") for word in words)
     assert [word for word, count in spellings.items() if count > 1] == []
 
@@ -115,6 +115,6 @@ def test_words_are_short(words):
     assert [word for word in words if not 1 <= len(word.split()) <= 4 or len(word) > 24] == []
 
 
-@pytest.mark.parametrize("name", ["sentences_fr.csv", "words_fr.txt"])
+@pytest.mark.parametrize("name", ["sentences_fr.csv", "words_fr.csv"])
 def test_french_has_curly_apostrophes_and_unbreakable_spaces(name):
     assert [line for line in lines_of(name) if re.search("'|« | [»!?:;]", line)] == []

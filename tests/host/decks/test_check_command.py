@@ -48,10 +48,12 @@ def test_bad_input_is_one_line_and_status_2(tmp_path):
 def test_the_report_and_its_notes_in_french(tmp_path):
     content = "Quiz\nphrase;réponse\nLe chat miaule;V\nle chat miaule;V\nTu nages;toi\n"
     assert check(tmp_path, content, "--lang", "fr").stdout.replace("\xa0", " ").splitlines() == [
-        "deck.csv : 3 phrases (2 vrai, 1 chacun), soit 0 carte de Déclic!?",
+        "deck.csv : 3 phrases (2 vrai, 1 chacun) pour Déclic!?",
         "  Début : Le chat miaule [vrai]",
         "  Fin :   Tu nages [chacun]",
-        "Paquet trop petit : à 2 joueurs, il faut 42 phrases de plus.",
+        "Ces cartes se mêlent à celles du jeu, quel que soit leur nombre. "
+        "Avec « Seulement les nôtres » :",
+        "  Paquet trop petit : à 2 joueurs, il faut 42 phrases de plus.",
         "Titre ignoré : « Quiz » (ligne 1).",
         "Un doublon n’est distribué qu’une fois (ligne 4).",
     ]
@@ -82,7 +84,7 @@ def test_a_refusal_is_in_the_language_of_the_system(tmp_path, monkeypatch):
     ],
 )
 def test_how_many_players_a_deck_is_enough_for(line, count, verdict):
-    assert verdict in describe_deck(deck_of("\n".join(map(line.format, range(count)))))
+    assert f"  {verdict}" in describe_deck(deck_of("\n".join(map(line.format, range(count)))))
 
 
 def test_only_a_workbook_imports_openpyxl():

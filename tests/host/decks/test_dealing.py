@@ -1,100 +1,175 @@
-import errno
+"""What is dealt: the mix of the family's cards and the built-in ones, their fit and freshness."""
+
 import json
-import tracemalloc
-from pathlib import Path
+from random import Random
 
 import pytest
 
-from slaptarget.cards import COLOURS, WordCard
-from slaptarget.decks import RecentCards, deal_sentence_cards, deal_words, packed
+from slaptarget.cards import Sentence
+from slaptarget.decks import FamilyCards, RecentCards, Stock, Word, builtin_items, limits, playable
 from slaptarget.errors import UserError
+from slaptarget.games.choices import Player
+from slaptarget.games.refusals import Rejected
+from slaptarget.table.dealing import Dealer
+from slaptarget.table.lobby import Lobby
 from tests.host.decks.reading import deck_of
+from tests.support.full_disk import full_disk
+from tests.support.readings import heard_before_a_repeat, sentences_read
+
+
+@pytest.fixture
+def dealer(tmp_path, monkeypatch):
+    monkeypatch.setattr("slaptarget.json_store.save", lambda *_: None)
+    return Dealer(RecentCards(tmp_path / "recent.json"))
+
+
+def table(names=("Ana", "Ben", "Chloé", "Dan"), **options):
+    lobby = Lobby.from_flat({"digital": True, **options})
+    lobby.players = [Player(name, seat, seat % 2) for seat, name in enumerate(names)]
+    return lobby
 
 
 def sentences(count):
     return deck_of("".join(f"Sentence number {n},true\n" for n in range(count)))
 
 
-def words(count):
-    return deck_of("".join(f"w{n}\n" for n in range(count)))
+def words(prefix, count):
+    return [Word(f"{prefix}{n}") for n in range(count)]
 
 
-def first_sentences(cards):
-    return [card.sentences[0].text for card in cards]
+def dealt(setup):
+    return [sentence for card in setup.cards for sentence in card.sentences]
 
 
-def test_each_four_sentences_are_a_card_and_the_backs_take_every_colour():
-    deck = sentences(18)
-    cards = deck.sentence_cards()
-    assert [card.sentences for card in cards] == [deck.items[n : n + 4] for n in (0, 4, 8, 12)]
-    assert tuple(card.back for card in cards) == COLOURS
+@pytest.mark.parametrize("seed", range(8))
+def test_three_typed_sentences_and_one_about_the_table_are_in_the_first_five_read(dealer, seed):
+    dealer.family["sentences"].load("a", sentences(seed % 2 * 300 + 1))
+    typed = ["Our cat snores.", "I burnt the toast.", "{player} sings in the bath."]
+    for text in typed:
+        dealer.family["sentences"].write(text, "table")
+    read = list(sentences_read(dealer, table(host_reads=seed > 3), Random(seed), 1))
+    assert set(typed) <= {sentence.original for sentence in read[:5]}
+    assert any(sentence.pattern and sentence.pattern not in typed for sentence in read[:5])
+    assert not any("{" in sentence.text for sentence in read)
 
 
-def test_each_two_words_are_a_card():
-    assert words(5).word_cards() == (WordCard("w0", "w1"), WordCard("w2", "w3"))
+def test_a_large_file_leaves_room_for_the_built_in_cards():
+    drawn = Stock("words", words("in", 99), loaded=words("ours", 999)).draw(30, Random(0))
+    assert sum(word.text.startswith("ours") for word in drawn) == 18
 
 
-def test_a_repeat_stays_in_the_items_and_is_dealt_once():
-    deck = deck_of("cat\ndog\nCAT\n")
-    assert len(deck.items) == 3
-    assert deck.notes == ("A repeat is dealt only once (line 3).",)
-    assert sorted(deal_words(deck, 2, "blue", 0, ())) == ["cat", "dog"]
-    with pytest.raises(UserError, match="1 more word:"):
-        deal_words(deck, 3, "blue", 0, ())
+def test_a_few_words_of_the_family_are_all_in_the_next_game(dealer):
+    dealer.family["words"].write("Tante Ida", None)
+    dealer.family["words"].load("a", deck_of("Médor\nnotre camping-car\n"))
+    removal = dealer.deal(table(game="times_up"), 0, 1)
+    assert {"Tante Ida", "Médor", "notre camping-car"} < set(removal.start().words)
 
 
-def test_a_sentence_with_two_answers_is_never_dealt():
-    deck = deck_of("sentence,answer\nA,true\nB,true\nA,false\nC,true\nD,true\nE,true\n")
-    assert [sentence.text for sentence in deck.sentence_cards()[0].sentences] == list("BCDE")
-    assert deck.notes == ("Not dealt: the same sentence has different answers (lines 2, 4).",)
+def test_only_ours_deals_nothing_else_and_says_how_many_are_lacking(dealer):
+    dealer.family["sentences"].load("a", sentences(42))
+    with pytest.raises(Rejected, match="2 more sentences: it has 42 and this game takes 44"):
+        dealer.deal(table("AB", only_ours=True), 0, 0)
+    dealer.family["sentences"].load("b", deck_of("Cats purr,true\nDogs purr,false\n"))
+    setup = dealer.deal(table("AB", only_ours=True), 0, 0)
+    assert set(dealt(setup)) == set(dealer.family["sentences"].loaded)
+    assert dealer.deal(table(game="times_up", only_ours=True, removal=0), 0, 0).words
+
+
+@pytest.mark.parametrize("count", [45, 46, 47])
+def test_every_sentence_is_heard_before_any_comes_back_whatever_their_number(dealer, count):
+    dealer.family["sentences"].load("a", sentences(count))
+    heard, _ = heard_before_a_repeat(dealer, table("AB", only_ours=True), Random(count))
+    assert len(heard) < count + 12  # the host reads built-in ones, but only in a tiebreak
+    assert len([text for text in heard if text.startswith("Sentence")]) == count
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_the_youngest_age_decides_which_built_in_cards_are_dealt(dealer, language):
+    def texts(kind, age):
+        return {item.text for item in builtin_items(kind, language, age)}
+
+    for kind in "sentences", "words":
+        assert texts(kind, 3) == texts(kind, 8) < texts(kind, 9) == texts(kind, None)
+    lobby = table("ABCDEFGH", language=language, host_reads=True, ages={"A": 40, "B": 6})
+    setup = dealer.deal(lobby, 0, 0)
+    plain = {one.text for one in (*dealt(setup), *setup.host_sentences) if not one.pattern}
+    assert plain <= texts("sentences", 6)
+    lobby.game = "times_up"
+    assert set(dealer.deal(lobby, 0, 0).start().words) <= texts("words", 6)
+
+
+def test_the_computer_says_you_but_not_i_and_its_players_get_what_judges_itself(dealer):
+    lobby = table(host_reads=True)
+    texts = [sentence.text for sentence in dealt(dealer.deal(lobby, 0, 0))]
+    assert any(text.startswith("You") for text in texts)
+    assert not any(text.startswith(("I ", "My ")) for text in texts)
+    lobby.players[0].simulated = True
+    assert all(one.claim or one.truths(4) for one in dealt(dealer.deal(lobby, 0, 0)))
+
+
+def test_the_seed_decides_the_deal(dealer):
+    first, again, other = (dealer.deal(table(), 0, seed).cards for seed in (1, 1, 2))
+    assert first == again != other
+
+
+def test_words_come_from_the_colour_then_the_other_then_those_heard_longest_ago():
+    heard = [f"w{n}" for n in (*range(5, 10), *range(5))]
+    drawn = Stock("words", words("w", 40), heard=heard).draw(35, Random(5), half=1)
+    numbers = [int(word.text[1:]) for word in drawn]
+    assert set(numbers[:15]) == set(range(11, 40, 2))
+    assert set(numbers[30:]) == set(range(5, 10))
+
+
+def test_the_familys_answer_stands_against_a_built_in_one():
+    ours, theirs = Sentence("cats bark", True), Sentence("Cats bark", False)
+    stock = Stock("sentences", [theirs], written=[ours])
+    assert stock.draw(1, Random(0)) == [ours]
+    with pytest.raises(UserError, match="1 more sentence"):
+        stock.draw(2, Random(0))
+
+
+def test_a_repeat_is_dealt_once_and_a_sentence_with_two_answers_never():
+    deck = deck_of("sentence,answer\nA,true\nB,true\nA,false\nC,true\nb,true\n")
+    assert [item.text for item in playable(deck.items)] == ["B", "C"]
+    assert deck.notes == (
+        "Not dealt: the same sentence has different answers (lines 2, 4).",
+        "A repeat is dealt only once (line 6).",
+    )
+
+
+def test_a_card_typed_again_replaces_the_first():
+    cards = FamilyCards("sentences")
+    cards.write("Cats  bark. ", True)
+    cards.write("cats bark.", False)
+    assert cards.written == (Sentence("cats bark.", False),)
 
 
 @pytest.mark.parametrize(
-    "deal",
+    ("text", "answer", "cause"),
     [
-        lambda seed: deal_sentence_cards(sentences(80), 11, seed, ()),
-        lambda seed: deal_words(words(80), 11, "blue", seed, ()),
+        (" \u200b", True, "the sentence is missing"),
+        ("a" * 501, True, "may have 500 characters"),
+        ("{playr} snores.", "table", "{playr} is not"),
+        ("Cats purr.", None, "choose its answer"),
     ],
 )
-def test_the_seed_decides_the_deal(deal):
-    assert deal(1) == deal(1) != deal(2)
-    assert len(set(deal(1))) == 11
+def test_a_card_that_could_not_be_played_is_refused(text, answer, cause):
+    with pytest.raises(UserError, match=cause):
+        FamilyCards("sentences").write(text, answer)
 
 
-def test_recent_cards_come_last_and_the_oldest_first():
-    deck = sentences(24)
-    texts = first_sentences(deck.sentence_cards())
-    recent = [texts[1], texts[4], "from another deck", texts[0], texts[1]]
-    dealt = first_sentences(deal_sentence_cards(deck, 6, 3, recent))
-    assert dealt[3:] == [texts[4], texts[0], texts[1]]
-
-
-@pytest.mark.parametrize("colour", ["blue", "yellow"])
-def test_words_come_from_the_colour_then_the_other_then_the_recent(colour):
-    deck = words(40)
-    own = {getattr(card, colour) for card in deck.word_cards()} - {"w0", "w1"}
-    dealt = deal_words(deck, 40, colour, 5, ["w1", "w0"])
-    assert set(dealt[:19]) == own
-    assert dealt[38:] == ("w1", "w0")
-
-
-@pytest.mark.parametrize("count", [38, 39])
-def test_a_list_can_be_dealt_whole(count):
-    assert len(set(deal_words(words(count), count, "yellow", 0, ()))) == count
-
-
-def test_a_small_deck_says_how_many_more_it_needs():
-    with pytest.raises(UserError, match="needs 2 more sentences: it has 42 and this game takes 44"):
-        deal_sentence_cards(sentences(42), 11, 0, ())
-    with pytest.raises(UserError, match="needs 8 more words"):
-        deal_words(words(30), 38, "blue", 0, ())
-
-
-def test_the_other_games_deck_is_refused():
-    with pytest.raises(UserError, match="holds words"):
-        deal_sentence_cards(words(50), 1, 0, ())
-    with pytest.raises(UserError, match="holds sentences"):
-        deal_words(sentences(50), 1, "blue", 0, ())
+def test_the_limits_hold_for_all_the_files_together_and_for_what_is_typed(monkeypatch):
+    cards, deck = FamilyCards("sentences"), sentences(3)
+    monkeypatch.setattr(limits, "MAX_ITEMS", 6)
+    monkeypatch.setattr(limits, "MAX_WRITTEN", 1)
+    for key in "aba":
+        cards.load(key, deck)
+        cards.write("One is enough.", True)
+    with pytest.raises(UserError, match="delete one"):
+        cards.load("c", deck)
+    with pytest.raises(UserError, match="delete some"):
+        cards.write("Two are too many.", True)
+    assert (list(cards.files), len(cards.written)) == (["a", "b"], 1)
 
 
 def test_recent_cards_are_kept_in_order_between_runs(tmp_path):
@@ -103,11 +178,6 @@ def test_recent_cards_are_kept_in_order_between_runs(tmp_path):
     RecentCards(path).add(["été", "d"])
     assert RecentCards(path).texts() == ("b", "c", "été", "d")
     assert json.loads(path.read_bytes()) == {"format": 1, "texts": ["b", "c", "été", "d"]}
-
-
-def test_the_oldest_recent_cards_are_forgotten(tmp_path):
-    RecentCards(tmp_path / "recent.json").add(map(str, range(2500)))
-    assert RecentCards(tmp_path / "recent.json").texts() == tuple(map(str, range(500, 2500)))
 
 
 @pytest.mark.parametrize(
@@ -121,54 +191,11 @@ def test_a_damaged_file_is_forgotten(tmp_path, content):
     assert RecentCards(path).texts() == ("cat",)
 
 
-def test_a_full_disk_spoils_nothing(tmp_path, monkeypatch):
-    def write_half(path, content):
-        path.write_text("{")
-        raise OSError(errno.ENOSPC, "No space left on device")
-
+def test_a_full_disk_spoils_nothing(tmp_path):
     recent = RecentCards(tmp_path / "recent.json")
     recent.add(["cat"])
-    monkeypatch.setattr(Path, "write_bytes", write_half)
-    recent.add(["dog"])
+    with full_disk(3):
+        recent.add(["dog"])
     assert recent.texts() == ("cat", "dog")
     assert RecentCards(tmp_path / "recent.json").texts() == ("cat",)
     assert [path.name for path in tmp_path.iterdir()] == ["recent.json"]
-
-
-def test_a_packed_deck_holds_and_deals_the_same():
-    lines = (f"Chloé has {n} \U0001f408,{('true', 'false', 'each')[n % 3]}\n" for n in range(12))
-    mixed, plain = deck_of("".join(lines)), words(12)
-    for deck in (mixed, plain):
-        items = packed(deck).items
-        assert tuple(items) == deck.items
-        assert (items[-1], *items[2:4]) == (deck.items[-1], *deck.items[2:4])
-    assert deal_sentence_cards(packed(mixed), 2, 1) == deal_sentence_cards(mixed, 2, 1)
-    assert deal_words(packed(plain), 5, "blue", 1) == deal_words(plain, 5, "blue", 1)
-
-
-@pytest.mark.parametrize(
-    ("ending", "deal"),
-    [
-        (f"{' purr' * 90},true", lambda deck: deal_sentence_cards(deck, 11, 0)),
-        ("", lambda deck: deal_words(deck, 38, "blue", 0)),
-    ],
-    ids=["sentences", "words"],
-)
-def test_dealing_never_unpacks_a_whole_deck(ending, deal):
-    deck = deck_of("".join(f"{n}\U0001f408{'a' * 40}{ending or 'a' * 50}\n" for n in range(2000)))
-    unpacked_bytes = 4 * sum(len(item.text) for item in deck.items)
-    deck = packed(deck)
-    tracemalloc.start()
-    try:
-        deal(deck)
-        assert tracemalloc.get_traced_memory()[1] < unpacked_bytes
-    finally:
-        tracemalloc.stop()
-
-
-@pytest.mark.parametrize(("marked", "answers"), [(8, {True}), (7, {True, "each"})])
-def test_marked_sentences_are_preferred_if_there_are_enough_without_their_repeats(marked, answers):
-    lines = [f"Marked {n},true\n" for n in range(marked)] * 2
-    deck = deck_of("".join(lines + [f"You have {n} cats,each\n" for n in range(4)]))
-    cards = deal_sentence_cards(deck, 2, 0, prefer_marked=True)
-    assert {sentence.answer for card in cards for sentence in card.sentences} == answers

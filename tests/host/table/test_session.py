@@ -59,7 +59,8 @@ def test_the_lobby_says_why_a_game_cannot_start(tmp_path, table, code):
 
 def test_a_deck_too_small_says_how_many_more_it_needs(tmp_path):
     evening = Evening(tmp_path, names="ABCD")
-    evening.session.use_deck(parse_deck(b"cat\ndog\nhorse\n", "pets.txt"))
+    evening.ask("options", only_ours=True)
+    evening.session.use_deck("a", parse_deck(b"cat\ndog\nhorse\n", "pets.txt"))
     with pytest.raises(Rejected, match="needs 35 more words"):
         evening.step("start")
 
@@ -132,6 +133,8 @@ def test_the_secret_removal_then_a_game_with_none_of_the_last_games_words(tmp_pa
             assert (offer.holder, len(secret.words) >= 9) == (name, True)
             evening.step("remove_words", positions=[0, 1])
         dealt.append(evening.session.referee.match.setup)
+        evening.decide("go")
+        evening.session.tick(evening.host_ns)
         evening.decide("end")
     assert [setup.first for setup in dealt] == [2, 3]
     assert len(set(dealt[0].words + dealt[1].words)) == 60

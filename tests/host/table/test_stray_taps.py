@@ -113,7 +113,8 @@ def test_a_resumed_tie_waits_for_the_table(tmp_path):
 
 def test_a_deck_too_small_for_any_table_is_said_at_once(tmp_path):
     evening = Evening(tmp_path, names=())
-    evening.session.use_deck(parse_deck(b"cat\ndog\nhorse\n", "pets.txt"))
+    evening.ask("options", only_ours=True)
+    evening.session.use_deck("a", parse_deck(b"cat\ndog\nhorse\n", "pets.txt"))
     assert "35 more words" in evening.view.lobby.own_deck.problem
     for name in "ABCD":
         evening.ask("add_player", name=name)
@@ -122,7 +123,9 @@ def test_a_deck_too_small_for_any_table_is_said_at_once(tmp_path):
 
 def test_a_game_whose_deck_is_gone_says_so_before_a_rematch(tmp_path):
     evening = Evening(tmp_path, names="ABCD", removal=0)
-    evening.session.use_deck(parse_deck("".join(f"w{n}x\n" for n in range(40)).encode(), "our.txt"))
+    evening.session.use_deck(
+        "a", parse_deck("".join(f"w{n}x\n" for n in range(40)).encode(), "our.txt")
+    )
     evening.step("start")
     evening.quit()
     evening = Evening(tmp_path, names=())
@@ -157,7 +160,7 @@ def test_someone_alone_gets_opponents_and_sentences_that_judge_themselves(tmp_pa
     setup = evening.session.referee.match.setup
     assert setup.players == ("Robot 1", "Robot 2", "Robot 3")
     assert (setup.simulated_seats, setup.read_for, setup.first) == ((1, 2), (0, 1, 2), 2)
-    assert {s.answer for card in setup.cards for s in card.sentences} == {True, False}
+    assert all(s.claim or s.truths(3) for card in setup.cards for s in card.sentences)
 
 
 @pytest.mark.parametrize(
@@ -191,7 +194,8 @@ def test_teams_in_a_lobby_saved_by_an_older_version_are_known_as_made_by_hand(te
 
 def test_the_familys_deck_is_not_dealt_again_for_each_view(tmp_path, monkeypatch):
     evening = Evening(tmp_path)
-    evening.session.use_deck(parse_deck(b"cat\ndog\nhorse\n", "pets.txt"))
+    evening.ask("options", only_ours=True)
+    evening.session.use_deck("a", parse_deck(b"cat\ndog\nhorse\n", "pets.txt"))
     problem = evening.view.lobby.own_deck.problem
     monkeypatch.setattr(evening.session.dealer, "deal", pytest.fail)
     evening.hold(0)

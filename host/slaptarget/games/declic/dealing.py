@@ -2,14 +2,15 @@
 
 from random import Random
 
-from slaptarget.cards import Language, Sentence, SentenceCard
-from slaptarget.decks import deal_sentence_cards
-from slaptarget.games.choices import Choices, builtin_deck
+from slaptarget.cards import COLOURS, Sentence, SentenceCard
+from slaptarget.decks import Stock, builtin_items
+from slaptarget.games.choices import Choices
+from slaptarget.games.declic import patterns
 from slaptarget.games.declic.events import DeclicStart
 from slaptarget.games.declic.options import DeclicOptions
 from slaptarget.games.declic.rules import cards_needed
 from slaptarget.games.declic.state import DeclicState
-from slaptarget.games.interface import Deal, HistoryLine
+from slaptarget.games.interface import Deal, HistoryLine, shuffled
 
 _HOST_SENTENCES = 12
 
@@ -17,12 +18,11 @@ _HOST_SENTENCES = 12
 def deal(given: Deal) -> DeclicStart:
     options: DeclicOptions = given.choices.options
     players, host_reads = given.choices.players, options.host_reads
-    cards: tuple[SentenceCard, ...] = ()
-    if deck := given.deck:
-        # When the host reads, nobody holds a phone, so sentences that judge themselves are best.
-        cards = deal_sentence_cards(
-            deck, cards_needed(len(players)), given.seed, given.recent, prefer_marked=host_reads
-        )
+    random = Random(given.seed)
+    cards = _cards(given, random) if given.choices.digital else ()
+    in_cards = {sentence.original for card in cards for sentence in card.sentences}
+    host_sentences = _host_sentences(given, in_cards, random)
+    heard_before = in_cards.union(one.text for one in host_sentences) & set(given.stock.heard)
     head_starts_ms = tuple(player.head_start_ms for player in players)
     seats = tuple(player.seat for player in players if player.seat is not None)
     return DeclicStart(
@@ -37,7 +37,8 @@ def deal(given: Deal) -> DeclicStart:
         simulated_seats=tuple(seat for seat, player in enumerate(players) if player.simulated),
         style="pads" if given.choices.phones else options.style or "pads",
         cards=cards,
-        host_sentences=host_sentences(given.choices.language, cards, given.seed),
+        host_sentences=host_sentences,
+        heard_before=tuple(sorted(heard_before)),
     )
 
 
@@ -64,18 +65,45 @@ def history_line(state: DeclicState) -> HistoryLine:
 
 
 def cards_played(state: DeclicState) -> list[str]:
-    return [card.sentences[0].text for card in state.setup.cards[: state.card + 1]]
+    is_read_out = state.reading is not None and state.reading.open_us is not None
+    sentences = (
+        state.last.sentence if state.last else None,
+        state.sentence if is_read_out else None,
+    )
+    return [sentence.original for sentence in sentences if sentence]
 
 
-def host_sentences(
-    language: Language, dealt: tuple[SentenceCard, ...], seed: int
-) -> tuple[Sentence, ...]:
+def _cards(given: Deal, random: Random) -> tuple[SentenceCard, ...]:
+    """Most cards have one sentence read, in the colour of the last card's back (ruling 14).
+
+    So the first sentences drawn go there, and the others fill the cards up.
+    """
+    choices, count = given.choices, cards_needed(len(given.choices.players))
+    has_robots = any(player.simulated for player in choices.players)
+
+    def suits(sentence: Sentence) -> bool:
+        if has_robots:  # nobody can say what they are wearing
+            return isinstance(sentence.answer, bool)
+        return patterns.suits(sentence, choices.language, choices.options.host_reads)
+
+    about_the_table = patterns.table_sentences(choices)
+    drawn = given.stock.draw(
+        count * len(COLOURS), random, about_the_table=about_the_table, suits=suits
+    )
+    sentences = [patterns.fill(sentence, choices, random) for sentence in drawn]
+    cards, colour = [], shuffled(range(len(COLOURS)), given.seed, 0)[0]
+    for number in range(count):
+        first, *others = sentences[number::count]
+        others.insert(colour, first)
+        red, blue, green, yellow = others
+        colour = random.randrange(len(COLOURS))
+        cards.append(SentenceCard(COLOURS[colour], (red, blue, green, yellow)))
+    return tuple(cards)
+
+
+def _host_sentences(given: Deal, dealt: set[str], random: Random) -> tuple[Sentence, ...]:
     """Marked ones, since a tiebreak that everyone is in has no reader to judge it."""
-    marked = [
-        sentence
-        for card in builtin_deck("sentences", language).sentence_cards()
-        if card not in dealt
-        for sentence in card.sentences
-        if isinstance(sentence.answer, bool)
-    ]
-    return tuple(Random(seed).sample(marked, _HOST_SENTENCES))
+    builtin = builtin_items("sentences", given.choices.language, given.choices.youngest_age)
+    marked = [one for one in builtin if isinstance(one, Sentence) and isinstance(one.answer, bool)]
+    spares = Stock("sentences", marked, heard=given.stock.heard)
+    return tuple(spares.draw(_HOST_SENTENCES, random, suits=lambda one: one.text not in dealt))

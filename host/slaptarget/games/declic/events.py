@@ -10,6 +10,7 @@ class DeclicStart(Start, frozen=True, tag="declic"):
     read_for: tuple[Seat, ...] = ()  # players whose sentences the host reads aloud
     cards: tuple[SentenceCard, ...] = ()  # in the order they are drawn; empty: printed cards
     host_sentences: tuple[Sentence, ...] = ()  # for a tiebreak that everyone is in
+    heard_before: tuple[str, ...] = ()  # those of them that an earlier game had, before filling
     style: Style = "pads"
     simulated_seats: tuple[Seat, ...] = ()  # opponents on the virtual target
 

@@ -1,8 +1,9 @@
 """From the lobby's choices to the start of a game of Time's Up!, and back."""
 
+from random import Random
+
 from msgspec.structs import replace
 
-from slaptarget.decks import deal_words
 from slaptarget.games.choices import Choices
 from slaptarget.games.interface import Deal
 from slaptarget.games.refusals import Rejected
@@ -28,10 +29,11 @@ def deal(given: Deal) -> TimesUpStart | Removal:
         neighbours=_plays_neighbours(choices),
         no_pass=options.no_pass,
     )
-    if given.deck is None:
+    if not choices.digital:
         return setup
     count = options.deck_size + options.removal * len(choices.players)
-    words = deal_words(given.deck, count, options.colour, given.seed, given.recent)
+    drawn = given.stock.draw(count, Random(given.seed), half=int(options.colour == "yellow"))
+    words = tuple(word.text for word in drawn)
     return (
         Removal(setup, words, options.removal) if options.removal else replace(setup, words=words)
     )

@@ -22,7 +22,9 @@ TIMES_UP = Game[TimesUpState](
     policy=TimesUpPolicy,
     check=dealing.check,
     adopt=dealing.adopt,
-    cards_played=lambda state: list(state.setup.words),
+    cards_played=lambda state: (
+        list(state.setup.words) if state.turns_played or state.running else []
+    ),
     secret=view.secret,
     simulate=play_times_up,
 )

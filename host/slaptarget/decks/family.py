@@ -1,0 +1,63 @@
+"""The family's own cards for one game: those typed in the lobby, and those from files."""
+
+from slaptarget.cards import Answer, Sentence, unknown_blank
+from slaptarget.decks import limits
+from slaptarget.decks.deck import Deck, Item, Kind, Word, playable
+from slaptarget.decks.text import tidy
+from slaptarget.errors import UserError
+from slaptarget.messages import Phrase
+from slaptarget.text import is_invisible, printable
+
+
+class FamilyCards:
+    def __init__(self, kind: Kind) -> None:
+        self.kind = kind
+        self.written: tuple[Item, ...] = ()  # newest first
+        self.files: dict[str, Deck] = {}  # by a key of the owner's choosing
+        self.loaded: tuple[Item, ...] = ()  # what the files hold that can be dealt
+
+    def __len__(self) -> int:
+        return len(self.written) + len(self.loaded)
+
+    @property
+    def file_names(self) -> str:
+        return ", ".join(deck.name for deck in self.files.values())
+
+    def write(self, typed: str, answer: Answer | None) -> None:
+        """The same text again takes the place of the first, which is how an answer is mended."""
+        text, noun = printable(tidy(typed)), self.kind.removesuffix("s")
+        is_word = self.kind == "words"
+        limit = limits.MAX_WORD_CHARACTERS if is_word else limits.MAX_SENTENCE_CHARACTERS
+        if is_invisible(text):
+            raise UserError(Phrase(f"deck.no_{noun}"))
+        if len(text) > limit:
+            raise UserError(Phrase(f"deck.long_{noun}", limit=limit, length=len(text)))
+        if not is_word and (blank := unknown_blank(text)):
+            raise UserError(Phrase("deck.no_such_blank", blank=blank))
+        if not is_word and answer is None:
+            raise UserError(Phrase("deck.choose_an_answer"))
+        others = [item for item in self.written if item.text.casefold() != text.casefold()]
+        if len(others) >= limits.MAX_WRITTEN:
+            raise UserError(Phrase("deck.too_many_written", limit=limits.MAX_WRITTEN))
+        card = Word(text) if is_word or answer is None else Sentence(text, answer)
+        self.written = (card, *others)
+
+    def erase(self, item: Item) -> None:
+        self.written = tuple(other for other in self.written if other != item)
+
+    def load(self, key: str, deck: Deck) -> None:
+        """Adds to the other files, in place of the one with that key."""
+        files = self.files | {key: deck}
+        sizes = [len(item.text) for file in files.values() for item in file.items]
+        is_too_much = len(sizes) > limits.MAX_ITEMS or sum(sizes) > limits.MAX_BYTES
+        if is_too_much or len(files) > limits.MAX_FILES:
+            facts = {"files": limits.MAX_FILES, "items": limits.MAX_ITEMS}
+            raise UserError(Phrase("deck.too_many_files", name=deck.name, **facts))
+        self._hold(files)
+
+    def unload(self, key: str) -> None:
+        self._hold({other: deck for other, deck in self.files.items() if other != key})
+
+    def _hold(self, files: dict[str, Deck]) -> None:
+        self.files = files
+        self.loaded = tuple(playable([item for deck in files.values() for item in deck.items]))
