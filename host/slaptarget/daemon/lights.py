@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from slap_protocol import requests
-from slaptarget.games.lights import Light
+from slaptarget.games.interface import Light
 
 _SOONEST_NS = 200_000_000  # drawing the strip takes the firmware away from the pads
 _AGAIN_NS = 1_000_000_000  # makes up for a lost frame or a replug; unrenewed, they go dark

@@ -14,7 +14,6 @@ from slaptarget.games.announcements import Announcement
 from slaptarget.games.choices import Choices
 from slaptarget.games.events import FORMAT, Event, Start
 from slaptarget.games.gestures import Gestures
-from slaptarget.games.lights import DARK, Light
 from slaptarget.games.policy import Policy
 from slaptarget.games.removal import Removal
 from slaptarget.games.virtual_players import VirtualPlayers
@@ -23,6 +22,17 @@ from slaptarget.virtual.orders import Movement
 State = TypeVar("State")
 Outcome = tuple[State, list[Announcement]]
 NO_CARDS: Stock[Any] = Stock("words", ())  # for a game that has only printed ones
+
+# The colours of the target's optional lights, as red, green and blue.
+Light = tuple[int, int, int]
+
+DARK: Light = (0, 0, 0)
+DIM: Light = (40, 40, 40)
+WHITE: Light = (255, 255, 255)
+BLUE: Light = (0, 80, 255)
+GREEN: Light = (0, 255, 0)
+AMBER: Light = (255, 140, 0)
+RED: Light = (255, 0, 0)
 
 
 class Rules(Protocol[State]):

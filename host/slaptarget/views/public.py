@@ -8,7 +8,7 @@ from msgspec.structs import asdict, replace
 
 from slaptarget.announce.voice import Caption, Speaker
 from slaptarget.cards import Language
-from slaptarget.games.lights import DARK, WHITE, Light
+from slaptarget.games.interface import DARK, WHITE, Light
 from slaptarget.games.match import Match
 from slaptarget.messages import words
 from slaptarget.table.session import Session

@@ -1,4 +1,4 @@
-from slaptarget.games.lights import AMBER, BLUE, DARK, DIM, GREEN, RED, WHITE
+from slaptarget.games.interface import AMBER, BLUE, DARK, DIM, GREEN, RED, WHITE
 from tests.support.evening import Evening
 from tests.support.games import SECOND
 

@@ -1,7 +1,7 @@
 """What the lights show of Déclic!?: one colour a seat, so that no light tells left from right."""
 
 from slaptarget.games.declic.view import DeclicView
-from slaptarget.games.lights import AMBER, BLUE, DARK, DIM, GREEN, RED, WHITE, Light
+from slaptarget.games.interface import AMBER, BLUE, DARK, DIM, GREEN, RED, WHITE, Light
 
 
 def declic_lights(view: DeclicView, seats: int, hands_up: tuple[int, ...]) -> list[Light]:

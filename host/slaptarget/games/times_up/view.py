@@ -6,8 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from slap_protocol.codes import MAX_COLOURS
-from slaptarget.games.interface import Secret
-from slaptarget.games.lights import AMBER, DARK, DIM, GREEN, RED, Light
+from slaptarget.games.interface import AMBER, DARK, DIM, GREEN, RED, Light, Secret
 from slaptarget.games.times_up.state import TURN_US, WARNING_US, TimesUpState
 
 
