@@ -1,7 +1,9 @@
 """From the lobby's choices to the start of a game of Time's Up!, and back."""
 
 from random import Random
+from typing import Literal
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from slaptarget.games.choices import Choices
@@ -9,8 +11,15 @@ from slaptarget.games.interface import Deal
 from slaptarget.games.refusals import Rejected
 from slaptarget.games.removal import Removal
 from slaptarget.games.times_up.events import TimesUpStart
-from slaptarget.games.times_up.options import TimesUpOptions
 from slaptarget.messages import Phrase
+
+
+class TimesUpOptions(Struct):
+    deck_size: Literal[30, 40, 50] = 30
+    colour: Literal["blue", "yellow"] = "blue"
+    removal: Literal[0, 2, 4] = 2  # words that each player strikes out
+    no_pass: bool = False
+    neighbours: bool = False  # it applies only to 5 or 7 players
 
 
 def check(choices: Choices) -> None:

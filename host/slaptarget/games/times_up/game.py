@@ -2,8 +2,8 @@
 
 from slaptarget.games.interface import Game
 from slaptarget.games.times_up import dealing, events, rules, view
+from slaptarget.games.times_up.dealing import TimesUpOptions
 from slaptarget.games.times_up.gestures import TimesUpGestures
-from slaptarget.games.times_up.options import TimesUpOptions
 from slaptarget.games.times_up.policy import TimesUpPolicy
 from slaptarget.games.times_up.simulated_players import play_times_up
 from slaptarget.games.times_up.state import TimesUpState
