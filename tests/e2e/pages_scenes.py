@@ -149,6 +149,7 @@ def scenes(names, language):
     yield from _tiebreak_scenes(names[:8], language)
     yield from _pile_scenes(names[:8], language)
     yield from _times_up_scenes(names, language)
+    yield from _phones_scenes(names[:8], language)
 
 
 def _lobby_scenes(names, language):
@@ -300,3 +301,24 @@ def _times_up_scenes(names, language):
     neighbours = times_up(names[: 7 if len(names) > 6 else 5], language, digital=False, teams=0)
     yield Scene("times-up-neighbours", neighbours.play(events.Go).play(events.Found).show())
     yield Scene("times-up-neighbours-podium", neighbours.play(events.End).show())
+
+
+def _phones_scenes(names, language):
+    phones = lobby_views.TargetView("connected", seats=8, phones=True)
+    for name, player in (("phones-whose", None), ("phones-lobby", names[0])):
+        shown = lobby(names, language, phones, you={"player": player})
+        shown["view"]["lobby"]["options"]["phones"] = True
+        shown["view"]["missing_phones"] = list(names[1:])
+        yield Scene(name, shown)
+    table = declic(names, language, "table")
+
+    def on_phone(seat, **changes):
+        changes = {"target": phones, "missing_phones": (), **changes}
+        return table.show(seat == 0, {"player": names[seat]}, **changes)
+
+    yield Scene("phones-reader", on_phone(0))
+    yield Scene("phones-answerer", on_phone(1))
+    lost = {"target": msgspec.structs.replace(phones, state="lost"), "paused": "target_lost"}
+    yield Scene("phones-silent", on_phone(1, missing_phones=names[2:], **lost))
+    table.race([300_000, 0, 9000])
+    yield Scene("phones-no-reader", on_phone(1, missing_phones=names[:1]))

@@ -39,7 +39,7 @@ class Phones:
         name = names.get(name.casefold(), name)
         for holder in [one for one in self._phones if one.player == name]:
             if holder is not client and not self._phones[holder].is_silent(_now_us()):
-                raise Rejected("name_taken", Phrase("phones.taken", name=name))
+                raise Rejected("failed", Phrase("phones.taken", name=name))
             self.release(holder)
         client.player, self._phones[client] = name, Phone(_now_us())
 

@@ -41,7 +41,7 @@ async def test_a_phone_slaps_only_for_its_own_player_and_a_missing_one_is_named(
         ana, ben, thief = [
             await phones.enter_async_context(phone(daemon, name)) for name in ("Ana", "Ben", " ben")
         ]
-        assert (thief.you["player"], thief.you["error"]["code"]) == (None, "name_taken")
+        assert (thief.you["player"], thief.you["error"]["code"]) == (None, "failed")
         await tv.send("options", first="Ana")
         await tv.until(lambda: tv.view["lobby"]["options"]["first"])
         assert tv.view["lobby"]["problem"]["text"] == "Waiting for Chloé’s phone."

@@ -8,7 +8,14 @@ import { currentScreen, openPage } from "../parts/frame.js";
 import { notice } from "../parts/poster.js";
 import { scoreStrip, winnersText } from "../parts/standings.js";
 import { targetBadge } from "../parts/status.js";
-import { nextStep, pauseDecisions, podiumDecisions, tableTools } from "../parts/table.js";
+import {
+  lostTitle,
+  nextStep,
+  pauseDecisions,
+  podiumDecisions,
+  tableTools,
+} from "../parts/table.js";
+import { followOwner, ownerBadge, whoseScreen } from "./owner.js";
 import { followSecret } from "./secret.js";
 import { watchShortcuts } from "./shortcuts.js";
 
@@ -30,14 +37,19 @@ function content(game) {
     ];
   }
   if (paused && paused !== "phone") {
-    const title = t(paused === "table" ? "paused" : "unplugged");
+    const title = paused === "table" ? t("paused") : lostTitle();
     return [notice("pause", title, nextStep()), correction?.(game), pauseDecisions()];
   }
   return [game.phase === "waiting" && scoreStrip(game), controller(game)];
 }
 
-openPage("controller", followSecret, () => ({
-  header: targetBadge(),
-  main: refusal() ?? currentScreen(gameScreen),
+function follow(isFirst) {
+  followOwner(isFirst);
+  followSecret(isFirst);
+}
+
+openPage("controller", follow, () => ({
+  header: ownerBadge() || targetBadge(),
+  main: refusal() ?? whoseScreen() ?? currentScreen(gameScreen),
 }));
 watchShortcuts();

@@ -6,6 +6,7 @@ import { render } from "./dom.js";
 import { fitText } from "./fit.js";
 import { setLanguage } from "./language.js";
 import { guardTaps, refuseStrayTaps, watchPresses } from "./taps.js";
+import { answerPing } from "./touches.js";
 
 const ERROR_SHOWN_MS = 6000;
 const REFUSAL_SHOWN_MS = 2500;
@@ -75,6 +76,7 @@ export function startPage(role, games, screen, onView) {
       whenReleased(() => show(message));
     },
     (refused) => whenReleased(() => change({ online: false, refused })),
+    (ping) => answerPing(ping, page.you?.player),
   );
   refuseStrayTaps((code) => showError({ code }, REFUSAL_SHOWN_MS));
   keepScreenAwake();

@@ -9,6 +9,7 @@ import { icon } from "../parts/icons.js";
 import { joinPanel } from "../parts/join.js";
 import { poster } from "../parts/poster.js";
 import {
+  lostTitle,
   needsPhone,
   nextStep,
   pauseDecisions,
@@ -25,7 +26,8 @@ export function gameScreen() {
     : gameModule().display(game);
   if (paused) shown.decisions = pauseDecisions();
   if (paused === "target_lost" && !isOver) {
-    shown.stage = poster("lost", icon("plug"), t("unplugged"), t("paused"));
+    const picture = icon(page.view.target.phones ? "phone" : "plug");
+    shown.stage = poster("lost", picture, lostTitle(), t("paused"));
   }
   return gameLayout(shown, nextStep(), [h("div.decisions", shown.decisions), tableTools()]);
 }

@@ -33,24 +33,29 @@ export function playersPanel({ options, claiming, offers_opponents: offersOppone
 const nameInput = (props) =>
   h("input", { name: "player", maxlength: NAME_LENGTH, autocomplete: "off", ...props });
 
-function addForm(players) {
-  const isFull = players === MOST_PLAYERS;
-  const keysArePads = page.role === "display" && page.view.target.virtual;
-  const placeholder = t(players > 0 && keysArePads ? "next_player" : "new_player");
+/** `take(name)` says whether the name was sent. */
+export function nameForm(label, take, placeholder = t("new_player"), disabled = false) {
   const onsubmit = (event) => {
     event.preventDefault();
     const input = event.target.elements.player;
     // An empty name ends the typing, and gives the keys back to the virtual pads.
     if (!input.value.trim()) return input.blur();
-    if (send("add_player", { name: input.value })) input.value = "";
+    if (take(input.value)) input.value = "";
     input.focus();
   };
   return h(
     "form.add-player",
     { onsubmit },
-    nameInput({ "aria-label": t("new_player"), placeholder, disabled: isFull }),
-    button(t("add"), null, { key: "add", type: "submit", icon: "plus", disabled: isFull }),
+    nameInput({ "aria-label": t("new_player"), placeholder, disabled }),
+    button(label, null, { key: "add", type: "submit", icon: "plus", disabled }),
   );
+}
+
+function addForm(players) {
+  const keysArePads = page.role === "display" && page.view.target.virtual;
+  const placeholder = t(players > 0 && keysArePads ? "next_player" : "new_player");
+  const add = (name) => send("add_player", { name });
+  return nameForm(t("add"), add, placeholder, players === MOST_PLAYERS);
 }
 
 function playerRow(player, at, options, claiming) {
@@ -70,6 +75,7 @@ function playerRow(player, at, options, claiming) {
       h("span.fit", h("bdi", name)),
       flags,
       player.simulated && icon("robot"),
+      options.phones && !page.view.missing_phones.includes(name) && icon("phone"),
       icon("edit"),
     ),
   );

@@ -13,6 +13,7 @@ import { answerTag, button, nameTag } from "../parts/widgets.js";
 const PRACTICE_SHOWN = 3;
 
 export function targetPanel(lobby) {
+  if (lobby.options.phones) return phonesPanel();
   const isConnected = page.view.target.state === "connected";
   return h(
     "section.panel.target",
@@ -22,6 +23,23 @@ export function targetPanel(lobby) {
   );
 }
 
+const phonesPanel = () =>
+  h(
+    "section.panel.target.is-phones",
+    h("h2", t("phones.title")),
+    h("p.invitation.fit", h("span", t("phones.invitation"))),
+    page.you.trusted && joinPanel(),
+    button(t("phones.use_target"), () => send("options", { phones: false }), { class: "quiet" }),
+  );
+
+function playOnPhones() {
+  send("lan", { open: true });
+  // A family that has chosen nothing yet probably has no printed cards either.
+  send("options", { phones: true, digital: page.view.lobby.first_run || undefined });
+}
+
+const phonesButton = (style) => button(t("phones.play"), playOnPhones, { class: style });
+
 function missing() {
   if (page.view.target.virtual) return h("div.no-target", h("p", t("virtual_starting")));
   return h(
@@ -29,6 +47,7 @@ function missing() {
     icon("plug"),
     h("p", h("b", t("plug_in"))),
     !gameModule().seated && h("p.note", t("needs_no_target", { game: gameModule().title })),
+    phonesButton("primary"),
     virtualTargetButton(),
   );
 }
@@ -70,6 +89,7 @@ function connected({ options, claiming, practice }) {
       hasSeats &&
         button(t("clear_seats"), () => send("clear_seats"), { class: "quiet", disabled: !seated }),
       button(t("calibrate"), () => send("calibrate", { action: "open" }), { class: "quiet" }),
+      page.view.target.virtual && phonesButton("quiet"),
     ),
   ];
 }

@@ -5,14 +5,22 @@ import { t } from "../core/language.js";
 import { decide, gameModule, page, send, sendAtStep } from "../core/page.js";
 import { openJoinSheet } from "./join.js";
 import { closeSheet, openSheet, question, sheet, thenClose } from "./sheet.js";
+import { fewNames } from "./standings.js";
 import { button } from "./widgets.js";
 
 /** Play waits until the card has been opened on a phone. */
 export const isUnopened = () => page.view.secret?.opened === false;
 
-/** Whether a secret is waiting, with no controller to show it on. */
+export function lostTitle() {
+  const { missing_phones: missing, target } = page.view;
+  if (!target.phones) return t("unplugged");
+  return t("phones.missing", { count: missing.length, names: fewNames(missing) });
+}
+
+/** Whether play waits for a player's phone, or for a controller to show a secret on. */
 export function needsPhone() {
-  const { controllers, game, secret } = page.view;
+  const { controllers, game, secret, target } = page.view;
+  if (target.phones) return target.state !== "connected";
   return Boolean(secret) && controllers === 0 && !game?.host_reads;
 }
 
@@ -20,6 +28,7 @@ export function nextStep() {
   const { game, paused, rematch_armed: armed, replay } = page.view;
   if (replay) return null;
   if (paused === "phone") return t("next_clock_waits", { name: page.view.secret?.holder });
+  if (paused && page.view.target.phones && needsPhone()) return t("phones.next_missing");
   if (paused) return t(paused === "table" ? "next_resume" : `next_plug_in_${game.name}`);
   if (game.phase === "finished") return armed ? t("next_rematch") : null;
   return gameModule().step(game);
@@ -81,8 +90,14 @@ export function pauseDecisions() {
   const options = { class: "big primary", icon: "play", shortcut: "p" };
   const resume = button(t("resume"), () => decide("resume"), options);
   if (target.state === "connected") return resume;
+  if (target.phones) return playWithoutButton(page.view.missing_phones);
   if (gameModule().seated) return virtualTargetButton();
   return [target.state === "lost" && virtualTargetButton(), resume];
+}
+
+function playWithoutButton(names) {
+  const label = t("phones.without", { names: fewNames(names, 2) });
+  return button(label, () => send("play_without", { names }), { class: "one-line" });
 }
 
 export const podiumDecisions = () => [

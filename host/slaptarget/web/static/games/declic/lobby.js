@@ -25,6 +25,7 @@ export function chooseForTheTable(_, isFirst) {
 }
 
 export function ways() {
+  if (page.view.target.phones) return null;
   const card = (style) =>
     h(
       "button.style-card",
@@ -93,7 +94,8 @@ export function fields(player, options) {
     .sort((a, b) => a - b)
     .map((ms) => [ms, ms ? `${ms} ms` : t("no_head_start")]);
   return [
-    menu(t("seat"), [[null, t("seat_by_slap")], ...seats], player.seat, edit(name, "seat")),
+    !options.phones &&
+      menu(t("seat"), [[null, t("seat_by_slap")], ...seats], player.seat, edit(name, "seat")),
     menu(t("head_start"), headStarts, headStartMs, edit(name, "head_start_ms")),
     h("p.note", t("head_start_explained")),
     options.digital &&
