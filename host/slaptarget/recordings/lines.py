@@ -10,11 +10,11 @@ from typing import TypeVar
 
 import msgspec
 
-from slaptarget.encoding import sniff_encoding
 from slaptarget.errors import BadInput
 from slaptarget.games import events
 from slaptarget.games.listing import GAMES, any_event, any_start
 from slaptarget.messages import LANGUAGES, Language, Phrase
+from slaptarget.text import encoding_of
 
 MAX_BYTES = 50_000_000
 MAX_LINE_CHARACTERS = 1_000_000  # a start line holds the cards that were dealt
@@ -22,9 +22,7 @@ MAX_LINE_CHARACTERS = 1_000_000  # a start line holds the cards that were dealt
 _WHOLE_FLOATS_AS_INTS = msgspec.json.Decoder(
     float_hook=lambda text: int(number) if (number := float(text)).is_integer() else number
 )
-_SNIFFED_BYTES = 4096
 _Line = TypeVar("_Line")
-_UNDECODABLE = re.compile("[\udc80-\udcff]")
 
 
 def encode_line(line: events.Start | events.Event) -> bytes:
@@ -111,13 +109,10 @@ def as_written_here(data: bytes, drop_last_line: bool) -> bytes:
 
 def text_lines(data: bytes) -> Iterator[str]:
     """A line past the limit comes in pieces, so that it is never all in memory."""
-    encoding = sniff_encoding(data[:_SNIFFED_BYTES])
-    if encoding.startswith(("utf-16", "utf-32")):
-        text = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace")
-    else:  # line by line, since a journal may have been edited and then played on
-        text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", errors="surrogateescape")
-    for line in iter(partial(text.readline, MAX_LINE_CHARACTERS + 1), ""):
-        yield line if line.isascii() else _in_its_own_encoding(line)
+    # The start line decides, so that damage further on cannot garble the players' names.
+    start = re.split(rb"\}[\r\n]", data[:MAX_LINE_CHARACTERS], maxsplit=1)[0]
+    text = io.TextIOWrapper(io.BytesIO(data), encoding_of(start), errors="replace")
+    return iter(partial(text.readline, MAX_LINE_CHARACTERS + 1), "")
 
 
 def _decode(decoder: msgspec.json.Decoder[_Line], line: str) -> _Line:
@@ -126,13 +121,6 @@ def _decode(decoder: msgspec.json.Decoder[_Line], line: str) -> _Line:
     except msgspec.ValidationError:  # scripts and people also write 1000000 as 1000000.0 or 1e6
         decoded: _Line = msgspec.convert(_WHOLE_FLOATS_AS_INTS.decode(line), decoder.type)
         return decoded
-
-
-def _in_its_own_encoding(line: str) -> str:
-    if not _UNDECODABLE.search(line):
-        return line
-    data = line.encode(errors="surrogateescape")
-    return data.decode(sniff_encoding(data), errors="replace")
 
 
 def _is_json(line: str) -> bool:

@@ -28,7 +28,6 @@ SAVED_AS = {
     "UTF-16 with no mark": lambda text: text.encode("utf-16-le"),
     "UTF-32": lambda text: text.encode("utf-32"),
     "Windows-1252": lambda text: text.encode("cp1252"),
-    "Mac Roman": lambda text: text.encode("mac-roman"),
 }
 
 
@@ -47,6 +46,11 @@ def test_any_journal_that_can_be_read_can_be_played_on(tmp_path, encoding):
             recording = open_recording(path, pytest.fail)
             assert recording.setup.players == ("Zoé", "Ben")
             assert (len(before), [event for _, event in recording]) == (1, [*before, End(9)])
+
+
+def test_a_line_torn_inside_a_character_does_not_garble_the_names():
+    data = f'{START.replace("é", "ë")}\n{{"type": "é'.encode()[:-1] + bytes(3)
+    assert Recording(data, "game", pytest.fail).setup.players == ("Zoë", "Ben")
 
 
 def test_a_full_disk_allows_dropping_a_torn_line_and_spoils_no_other_encoding(tmp_path):

@@ -13,8 +13,8 @@ from typing import AnyStr
 
 import numpy as np
 
-from slaptarget.encoding import sniff_encoding
 from slaptarget.errors import BadInput
+from slaptarget.text import encoding_of
 from slaptarget.virtual.scene import Floats
 
 MAX_BYTES = 2 * 1024**3
@@ -179,7 +179,7 @@ def open_table(path: Path) -> Iterator[Table]:
         if start.startswith(b"PK\x03\x04"):
             raise BadInput(path, "this is a workbook or a zip archive: save it as CSV")
         # Only ASCII matters, so a title in another code page may come out garbled.
-        yield Table(path, io.TextIOWrapper(binary, sniff_encoding(start), errors="replace"))
+        yield Table(path, io.TextIOWrapper(binary, encoding_of(start), errors="replace"))
 
 
 def write_lines(path: Path, lines: Iterable[bytes]) -> None:
