@@ -2,10 +2,11 @@
 
 import io
 import sys
+from importlib import import_module
+from typing import Any
 
 import click
 
-from slaptarget.cli.lazy import LazyGroup
 from slaptarget.cli.output import warn
 from slaptarget.errors import UserError
 from slaptarget.messages import Phrase
@@ -15,6 +16,21 @@ _COMMANDS = (
     "play", "demo", "replay", "deck", "service", "kiosk", "bench",
     "kit.flash", "kit.doctor", "kit.calibrate", "kit.verify", "kit.template",
 )  # fmt: skip
+
+
+class LazyGroup(click.Group):
+    def __init__(self, modules: dict[str, str], **options: Any) -> None:
+        super().__init__(**options)
+        self._modules = modules
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self._modules)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self._modules:
+            return None
+        command: click.Command = import_module(self._modules[cmd_name]).command
+        return command
 
 
 @click.group(

@@ -2,7 +2,7 @@
 
 import click
 
-from slaptarget.cli.lazy import LazyGroup
+from slaptarget.cli import LazyGroup
 
 _COMMANDS = ("detect", "capture", "plot", "run", "faults")
 
