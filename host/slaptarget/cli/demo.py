@@ -5,9 +5,8 @@ from pathlib import Path
 import click
 
 from slaptarget.cards import Language
-from slaptarget.cli.files import refuse_to_replace
 from slaptarget.cli.game_output import Commentary
-from slaptarget.cli.output import json_option, language_option, user_language
+from slaptarget.cli.output import json_option, language_option, refuse_to_replace, user_language
 from slaptarget.demo.game import demo_setup, play_demo
 from slaptarget.errors import UserError
 from slaptarget.games.announcements import Announcement

@@ -2,14 +2,28 @@
 
 import json
 from contextvars import ContextVar
+from pathlib import Path
 
 import click
 import msgspec
 
-from slaptarget.messages import LANGUAGES, Language, system_language, words
+from slaptarget.errors import BadInput
+from slaptarget.messages import LANGUAGES, Language, Phrase, system_language, words
 from slaptarget.text import printable
 
 _CHOSEN: ContextVar[Language | None] = ContextVar("language", default=None)
+
+_OPENING_BYTES = 1024
+
+
+def refuse_to_replace(path: Path, mark: bytes, kind: str, option: str) -> None:
+    """A file may be replaced if it is empty, or if `mark` near its start shows it to be `kind`."""
+    if path.is_file():
+        with path.open("rb") as existing:
+            opening = existing.read(_OPENING_BYTES)
+        if opening and mark not in opening:
+            cause = Phrase("error.would_replace", kind=kind, option=option)
+            raise BadInput(path, cause if isinstance(kind, Phrase) else str(cause))  # one tongue
 
 
 def _choose(context: click.Context, option: object, language: Language | None) -> Language | None:

@@ -10,8 +10,7 @@ from slaptarget.bench.traces.source import TRUTH_ENDING, Source, stem
 from slaptarget.bench.traces.truth import read_truth
 from slaptarget.capture.picture import MARK, Span
 from slaptarget.cli.bench.options import scene_options
-from slaptarget.cli.files import refuse_to_replace
-from slaptarget.cli.output import tell
+from slaptarget.cli.output import refuse_to_replace, tell
 from slaptarget.errors import UserError
 from slaptarget.whole_file import write_whole
 

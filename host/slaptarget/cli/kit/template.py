@@ -4,8 +4,7 @@ from pathlib import Path
 
 import click
 
-from slaptarget.cli.files import refuse_to_replace
-from slaptarget.cli.output import language_option, tell, user_language
+from slaptarget.cli.output import language_option, refuse_to_replace, tell, user_language
 from slaptarget.errors import UserError
 from slaptarget.kit.boards import ESP32
 from slaptarget.kit.disc import KITS, MAX_SEATS, MIN_SEATS, Disc, check_seats

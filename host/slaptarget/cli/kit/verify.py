@@ -7,9 +7,14 @@ import click
 from msgspec import to_builtins
 
 from slap_protocol.codes import MAX_PADS
-from slaptarget.cli.files import refuse_to_replace
 from slaptarget.cli.kit import port_option, virtual_option
-from slaptarget.cli.output import json_option, language_option, print_json, user_language
+from slaptarget.cli.output import (
+    json_option,
+    language_option,
+    print_json,
+    refuse_to_replace,
+    user_language,
+)
 from slaptarget.errors import CheckFailed, UserError
 from slaptarget.kit.builder import Terminal
 from slaptarget.kit.probe import Probe
