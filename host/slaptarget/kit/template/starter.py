@@ -39,7 +39,7 @@ class _Guide:
             wire_cm=mat.WIRE_MM // 10,
             card_mm=mat.CARD_MM,
             ruler=RULER_MM,
-            set_up=Phrase("starter.button"),
+            set_up=Phrase("setup.open"),
             own_pads=Phrase("page.style_pads"),
         )
 

@@ -116,7 +116,7 @@ def _set_up(picture: Picture, words: Words) -> None:
     picture.box((4, 3), 44, 27, "white", Pen(INK, 1), 1.5)
     picture.box((1, 30), 50, 2.5, _FOIL, _EDGE, 1)
     picture.box((7, 12), 38, 9, "#ffd84d", radius=3)
-    picture.text((26, 16.5), words.say("starter.button"), 3.4, "middle", bold=True)
+    picture.text((26, 16.5), words.say("setup.open"), 3.4, "middle", bold=True)
     picture.line((51, 31.2), (54, 31.2), (56, 27), (60, 27), pen=_LINE)
     picture.box((57, 22), 9, 10, _CARD, _EDGE)
 
