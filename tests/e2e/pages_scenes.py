@@ -50,7 +50,7 @@ def left_at(left_us):
     return {"untimed": True, "left_us": left_us, "uncertainty_us": 100_000}
 
 
-class Table:
+class ShownGame:
     """A game that is played by its events, and shown at any moment."""
 
     def __init__(self, setup, language="en"):
@@ -105,7 +105,7 @@ def declic(names, language="en", answer=None, text=None, **setup):
         items = decks.builtin_deck("sentences", language).items
         text = text or max((item.text for item in items), key=len)
         setup["cards"] = (SentenceCard("green", (Sentence(text, answer),) * 4),)
-    return Table(events.DeclicStart("start", 1, tuple(names), 0, **setup), language)
+    return ShownGame(events.DeclicStart("start", 1, tuple(names), 0, **setup), language)
 
 
 def times_up(names, language="en", digital=True, teams=2):
@@ -115,7 +115,7 @@ def times_up(names, language="en", digital=True, teams=2):
     setup = events.TimesUpStart(
         "start", 1, tuple(names), 0, deck_size=50, teams=seats, neighbours=not teams, words=words
     )
-    return Table(setup, language)
+    return ShownGame(setup, language)
 
 
 def lobby(names, language="en", target=TARGET, game="declic", you=None, **fields):
