@@ -7,7 +7,7 @@ _TABLE = Table("Measure", "slaptarget", "Baseline", "Target", title="Figures of 
 
 @pytest.fixture
 def figures():
-    """Adds a row to the table printed at the end. Nothing is asserted about a time."""
+    """Adds a row to the table printed at the end."""
     return _TABLE.add_row
 
 
