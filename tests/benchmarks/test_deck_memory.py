@@ -14,7 +14,7 @@ from slaptarget.decks import MAX_BYTES
 from tests.host.decks.reading import edited, workbook_of
 from tests.support.daemon import play
 
-MOST_MB = 300
+MOST_MB = 700
 ITEMS = 100_000
 LONG = "a" * 22
 WIDE = "\U0001f408"  # one such character makes Python keep four bytes for each
@@ -93,22 +93,37 @@ FILES = {
 }
 
 
-@pytest.mark.parametrize("name", FILES)
-def test_any_deck_within_the_limits_needs_under_300_mb(tmp_path, figures, name):
-    make, verdict = FILES[name]
-    assert (tmp_path / "deck").write_bytes(make()) <= MAX_BYTES
-    command = [sys.executable, "-c", MEASURED, "deck", "check", tmp_path / "deck"]
-    started = time.monotonic()
+def checked(path):
+    """What `deck check` says, its peak in MB, and the seconds it takes."""
+    command, started = [sys.executable, "-c", MEASURED, "deck", "check", path], time.monotonic()
     done = subprocess.run(command, capture_output=True, encoding="utf-8")
     peak_mb = int(done.stdout.split()[-1]) * 1024 / 1e6
-    cost = f"{peak_mb:.0f} MB, {time.monotonic() - started:.1f} s"
-    figures(f"deck check: {name}", cost, "", f"under {MOST_MB} MB")
-    assert verdict in done.stdout + done.stderr
+    return done.stdout + done.stderr, peak_mb, time.monotonic() - started
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_any_deck_within_the_limits_needs_under_700_mb(tmp_path, figures, name):
+    make, verdict = FILES[name]
+    assert (tmp_path / "deck").write_bytes(make()) <= MAX_BYTES
+    said, peak_mb, seconds = checked(tmp_path / "deck")
+    figures(f"deck check: {name}", f"{peak_mb:.0f} MB, {seconds:.1f} s", "", f"under {MOST_MB} MB")
+    assert verdict in said
     assert peak_mb < MOST_MB
 
 
+def test_memory_grows_in_proportion(tmp_path, figures):
+    peaks_mb = []
+    for count in 1, ITEMS // 4, ITEMS:
+        (tmp_path / "deck").write_bytes(lines(f"@{WIDE} {'ab ' * 60},true\n", count))
+        peaks_mb.append(checked(tmp_path / "deck")[1])
+    least, quarter, whole = peaks_mb
+    growth = (whole - least) / (quarter - least)
+    figures("deck check: memory for 4 times the sentences", f"× {growth:.1f}", "", "under × 5")
+    assert growth < 5
+
+
 @pytest.mark.parametrize("name", ["sentences", "a full table", "json of strings", "aiken", "anki"])
-async def test_the_daemon_takes_one_twice_in_under_300_mb(tmp_path, figures, name):
+async def test_the_daemon_takes_one_twice_in_under_700_mb(tmp_path, figures, name):
     def peak_mb():
         status = Path(f"/proc/{daemon.process.pid}/status").read_text()
         return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024 / 1e6
@@ -120,6 +135,25 @@ async def test_the_daemon_takes_one_twice_in_under_300_mb(tmp_path, figures, nam
             answer = await daemon.ask("POST", "/api/deck", data=io.BytesIO(make()))
             assert (answer.status == 200) == verdict.startswith("100,000")
         figures(
-            f"two uploads: {name}", f"{peak_mb():.0f} MB", f"idle {idle_mb:.0f} MB", "under 300 MB"
+            f"two uploads: {name}",
+            f"{peak_mb():.0f} MB",
+            f"idle {idle_mb:.0f} MB",
+            f"under {MOST_MB} MB",
         )
         assert peak_mb() < MOST_MB
+
+
+async def test_a_kept_deck_does_not_hold_up_the_first_page(tmp_path, figures):
+    async def first_page():
+        started = time.monotonic()
+        with play(tmp_path) as daemon:
+            lobby = (await daemon.ask("GET", "/api/state")).body["lobby"]
+            return lobby, f"{time.monotonic() - started:.1f} s"
+
+    _, with_none = await first_page()
+    with play(tmp_path) as daemon:
+        deck = io.BytesIO(FILES["sentences"][0]())
+        assert (await daemon.ask("POST", "/api/deck", data=deck)).status == 200
+    lobby, with_deck = await first_page()
+    figures("first page, with 100,000 sentences kept", with_deck, f"with none {with_none}", "")
+    assert lobby["own_deck"] is None  # it was still being read

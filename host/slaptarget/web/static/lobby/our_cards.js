@@ -45,9 +45,9 @@ function ourCardsSheet() {
     t("our_cards"),
     cards && writingForm(cards.kind),
     cardError && problem(t("card_failed", { text: cardError })),
-    cards && cardList(cards),
     deck && toggle(t("only_ours"), options.only_ours, setOnlyOurs),
     deck?.problem && problem(t("error_deck_too_small", { text: deck.problem })),
+    cards && cardList(cards),
     h(
       "label.button.upload",
       icon("plus"),
