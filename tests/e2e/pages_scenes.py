@@ -102,15 +102,15 @@ class ShownGame:
 def declic(names, language="en", answer=None, text=None, **setup):
     """With an `answer`, every card is `text`, or else the built-in deck's longest sentence."""
     if answer is not None:
-        items = decks.builtin_deck("sentences", language).items
+        items = decks.builtin_items("sentences", language)
         text = text or max((item.text for item in items), key=len)
         setup["cards"] = (SentenceCard("green", (Sentence(text, answer),) * 4),)
     return ShownGame(events.DeclicStart("start", 1, tuple(names), 0, **setup), language)
 
 
 def times_up(names, language="en", digital=True, teams=2):
-    deck = decks.builtin_deck("words", language)
-    words = tuple(sorted((item.text for item in deck.items), key=len)[-50:]) if digital else ()
+    items = decks.builtin_items("words", language)
+    words = tuple(sorted((item.text for item in items), key=len)[-50:]) if digital else ()
     seats = tuple(tuple(range(team, len(names), teams)) for team in range(teams))
     setup = events.TimesUpStart(
         "start", 1, tuple(names), 0, deck_size=50, teams=seats, neighbours=not teams, words=words
