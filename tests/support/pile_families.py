@@ -106,9 +106,8 @@ def play(habit, room, seed):
 
 
 def _grade(seats, slaps):
-    if not slaps:
-        return "MISTAKE" if seats else "right"
-    if min(slaps, key=lambda slap: slap.t_us).pad // 2 not in seats:
+    first = min(slaps, key=lambda slap: slap.t_us).pad // 2 if slaps else None
+    if first not in seats:
         return "MISTAKE"
     return "right" if len(seats) == 1 else "asked"
 

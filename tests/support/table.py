@@ -43,13 +43,19 @@ class Hands:
         self.wait(for_us)
         self.lift(*pads)
 
+    def tap(self, *pads):
+        """One after another, as someone who answers questions."""
+        for pad in pads:
+            self.wait(SECOND)
+            self.hold(pad)
+
 
 class Table(Hands):
-    def __init__(self, setup, has_target=True):
+    def __init__(self, setup, has_target=True, has_centre=True):
         self.lines = []
         self.said = []
         self.match = Match(setup)
-        self.referee = Referee(self.match, self._sink, has_target)
+        self.referee = Referee(self.match, self._sink, has_target, has_centre)
         super().__init__(self.referee.on_report)
         if has_target:
             self.wait(2 * SECOND)

@@ -1,6 +1,6 @@
 """Turns hands on pads into a game's events, and drops strays. Pure, and on game time."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Generic, TypeVar
 
 from slaptarget.games.events import Event
@@ -13,6 +13,9 @@ LOTS_US = 5_000_000  # with no controller for this long, the host settles a tie 
 class Gestures(Generic[State]):
     """These defaults ignore every hand."""
 
+    has_centre = False
+    not_before_us = 0  # the table is busy with a screen, so the host starts nothing sooner
+
     def __init__(self, state: State) -> None:
         self.state = state
 
@@ -22,6 +25,9 @@ class Gestures(Generic[State]):
 
     def restart(self, pads_down: Iterable[int], t_us: int) -> None:
         """Forgets gestures under way: the pads were not being watched."""
+
+    def lose_sight(self, t_us: int) -> None:
+        """Hands may have moved unseen."""
 
     def advance(self, t_us: int) -> None:
         """Every hand up to this time has been reported."""
@@ -36,12 +42,12 @@ class Gestures(Generic[State]):
         """The hand that left this pad has landed on the centre."""
         return []
 
-    def precede(self, decision: Event) -> Event | None:
-        """A hand that the decision must take into account. Asked until there is none."""
-        return None
+    def precede(self, event: Event) -> Sequence[Event]:
+        """What the game must be told before this event. Asked until there is nothing."""
+        return ()
 
     def next_event(self, has_controller: bool) -> Event | None:
-        """What will happen, and when, if no hand moves first."""
+        """What will happen, and when, if no hand moves first. A `Wait` is only for `precede`."""
         return None
 
     def has_just_played_a_card(self, t_us: int) -> bool:

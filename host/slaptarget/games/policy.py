@@ -53,5 +53,5 @@ class Policy(Generic[State]):
     def draw_lots(self) -> Event | None:
         return None
 
-    def end_narration(self) -> Event | None:
+    def end_narration(self, ago_us: int) -> Event | None:
         return None

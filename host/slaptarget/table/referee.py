@@ -22,6 +22,8 @@ from slaptarget.table.clock import GameClock
 from slaptarget.table.secret_watch import SecretWatch
 
 _NOTE_TIME_US = 1_000_000  # in the journal, so that a restart does not refill the sandglass
+_AFTER_A_SHEET_US = 1_500_000
+_NEVER_US = 2**53
 
 # Called with the lines for the journal, and then what may be announced once they are written.
 Sink = Callable[[list[Event], list[Announcement]], None]
@@ -36,14 +38,18 @@ class _Command(NamedTuple):
 
 
 class Referee:
-    def __init__(self, match: Match, sink: Sink, has_target: bool) -> None:
+    def __init__(
+        self, match: Match, sink: Sink, has_target: bool, has_centre: bool = False
+    ) -> None:
         self.match = match
         self.clock = GameClock(match.t_us)
         self.gestures = match.game.gestures(match.state)
+        self.gestures.has_centre = has_centre
         self.policy = match.policy
         self.secret_watch = SecretWatch(match)
         self.step = 0  # counts decisions, so that a command meant for an earlier one is dropped
         self.has_controller = False
+        self.is_deciding = False  # a sheet is open on some screen
         self._sink = sink
         self._has_target = has_target
         self._commands: deque[_Command] = deque()
@@ -51,9 +57,13 @@ class Referee:
         self._attended_until_us = 0  # a phone that has only reloaded is still at the table
 
     def on_report(self, report: reports.Report, host_ns: int) -> None:
+        if self.is_deciding:
+            self.gestures.not_before_us = _NEVER_US
+        elif self.gestures.not_before_us == _NEVER_US:
+            self.gestures.not_before_us = self.clock.t_us + _AFTER_A_SHEET_US
         match report:
             case reports.Hello():
-                self._has_target = True
+                self._has_target, self.gestures.has_centre = True, report.has_centre
                 self.interrupt()
             case reports.Lost():
                 self._miss_some_slaps()
@@ -72,6 +82,7 @@ class Referee:
         """The pads have gone unwatched. What may lack a hand is never judged."""
         self.clock.stop()
         self._abandon(hand_may_be_lost=True)
+        self.gestures.lose_sight(self.clock.t_us)
         while self._commands:
             command = self._commands.popleft()
             if self.policy.judges_hands(command.event):
@@ -96,8 +107,9 @@ class Referee:
         else:
             self._obey(_Command(event, step, on_dropped))
 
-    def end_narration(self, host_ns: int) -> None:
-        if event := self.policy.end_narration():
+    def end_narration(self, host_ns: int, ago_us: int = 0) -> None:
+        """The last sound was `ago_us` before."""
+        if event := self.policy.end_narration(ago_us):
             self.submit(event, self.step, host_ns)
 
     def _miss_some_slaps(self) -> None:
@@ -122,8 +134,8 @@ class Referee:
         self._catch_up()
         if not self.match.pause:
             for event in self._gestured(report, self.clock.t_us):
-                if not self._act_on_gesture(event):
-                    break
+                self._act_on_gesture(event)
+            self._catch_up()
 
     def _gestured(self, report: _Timed, t_us: int) -> list[Event]:
         self.gestures.advance(t_us)
@@ -161,7 +173,8 @@ class Referee:
                 return
 
     def _act_on_gesture(self, event: Event) -> bool:
-        if not (self.policy.needs_the_secret(event) and self.secret_watch.is_unopened):
+        first = next(iter(self.gestures.precede(event)), event)
+        if not (self.policy.needs_the_secret(first) and self.secret_watch.is_unopened):
             return self._act(event)
         self.gestures.restart(self._pads_down, self.clock.t_us)
         self._sink([], [Notice("open_the_secret")])
@@ -195,15 +208,19 @@ class Referee:
 
     def _act(self, event: Event) -> bool:
         """Applies an event with what must come before and after it. False if it is refused."""
-        while hand := self.gestures.precede(event):
-            if not self._apply(replace(hand, t_us=event.t_us)):
-                break
-        if self.policy.objection(event) or not self._apply(event):
-            return False
+        step, was_preceded = self.step, False
+        while (lines := self.gestures.precede(event)) and all(map(self._apply, lines)):
+            was_preceded = True
+        if was_preceded and isinstance(event, events.Wait):
+            return True
+        # Those lines may have settled or voided the very reading that the event was for.
+        if was_preceded and (deadline_us := self.match.deadline_us() or _NEVER_US) <= event.t_us:
+            self._apply(events.Wait(deadline_us))
+        is_taken = self.step == step and not self.policy.objection(event) and self._apply(event)
         while repair := self.policy.repair(event):
             if not self._apply(replace(repair, t_us=event.t_us)):
                 break
-        return True
+        return is_taken
 
     def _apply(self, event: Event) -> bool:
         if event.t_us < self.match.t_us:

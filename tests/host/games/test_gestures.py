@@ -32,38 +32,107 @@ def test_read_is_a_hold_of_600_ms(table, hold_us, kinds):
     assert table.kinds == kinds
 
 
-def test_the_winners_hand_left_down_is_not_the_next_read(table):
+def test_the_winners_hand_left_down_starts_no_reading_unless_a_race_follows(table):
     read_and_slap(table, 2)
     table.press(5)
     table.wait(100 * MS)
     table.hold(1)
     table.wait(5 * SECOND)
-    assert table.referee.gestures.waiting_for_clear_pads
     table.lift(5)
-    table.wait(999 * MS)
-    table.hold(5, for_us=SECOND)
+    table.wait(500 * MS)
     assert table.state.reading is None
-    table.wait(SECOND)
-    table.hold(5, for_us=SECOND)
-    assert table.state.reading.open_us
+    table.hold(1)
+    table.hold(3)
+    assert table.kinds[-4:] == ["Read", "Open", "Hit", "Hit"]
 
 
-def test_a_tap_before_slapping_closes_or_a_long_one_is_no_truth(table):
+def test_the_screen_asks_for_clear_pads_but_not_for_ever(table):
+    table.hold(0, for_us=SECOND)
+    table.press(2, 5)
+    table.tap(1)
+    assert table.referee.gestures.waiting_for_clear_pads
+    table.wait(6 * SECOND)
+    assert not table.referee.gestures.waiting_for_clear_pads
+
+
+@pytest.mark.parametrize("for_us", [30 * MS, 600 * MS, SECOND - 1])
+def test_the_truth_is_one_pad_tapped_after_slapping_has_closed(table, for_us):
     read_and_slap(table, 2)
     table.hold(1)
     table.wait(3 * SECOND)
-    table.hold(1, for_us=400 * MS)
     table.hold(0, 1)
+    table.wait(SECOND)
     assert "Truth" not in table.kinds
-    table.hold(0, for_us=399 * MS)
+    table.hold(0, for_us=for_us)
     assert table.state.last.truth is False
 
 
-def test_the_reader_can_move_on_when_nobody_slaps(table):
+def test_a_double_tap_does_not_answer_the_question_that_its_first_half_brings():
+    table = Table(declic(3, cards=cards("each")))
+    read_and_slap(table, 2, 5)
+    table.tap(1)
+    table.wait(200 * MS)
+    table.hold(1)
+    assert table.kinds.count("Reply") == 1
+
+
+@pytest.mark.parametrize(("deck", "truth"), [((), False), (cards(True), True)])
+def test_when_nobody_slaps_a_tap_goes_on_and_a_marked_card_keeps_its_truth(deck, truth):
+    table = Table(declic(3, cards=deck))
     read_and_slap(table)
     table.wait(3 * SECOND)
-    table.hold(1)
-    assert table.said[-2].nobody_slapped
+    table.hold(0)
+    table.wait(SECOND)
+    assert (table.said[-2].nobody_slapped, table.said[-2].truth) == (True, truth)
+
+
+def test_drumming_fingers_do_not_go_on(table):
+    read_and_slap(table)
+    table.wait(3 * SECOND)
+    for _ in range(3):
+        table.hold(0)
+        table.wait(400 * MS)
+    table.wait(5 * SECOND)
+    assert table.state.last is None
+
+
+def test_a_second_hold_reads_again_if_nobody_has_answered_the_first(table):
+    read_and_slap(table)
+    table.press(1)
+    table.wait(2 * SECOND)
+    table.hold(3, for_us=SECOND)
+    table.lift(1)
+    table.hold(5)
+    table.tap(1)
+    assert table.state.last.winner == 2
+
+
+@pytest.mark.parametrize("answer", ["table", "each"])
+def test_the_host_goes_on_from_an_unmarked_sentence_that_nobody_slaps(answer):
+    table = Table(declic(3, cards=cards(answer), read_for=(0,)))
+    table.wait(5 * SECOND)
+    table.submit(events.Open(0))
+    table.wait(9 * SECOND)
+    assert (table.said[1].nobody_slapped, table.said[1].truth) == (True, None)
+
+
+def test_the_host_does_not_read_while_a_sheet_is_open():
+    table = Table(declic(3, cards=cards(True), read_for=(0,)))
+    table.referee.is_deciding = True
+    table.wait(60 * SECOND)
+    table.referee.is_deciding = False
+    table.wait(SECOND)
+    assert table.kinds == []
+    table.wait(SECOND)
+    assert table.kinds == ["Read"]
+
+
+def test_anyone_gives_the_truth_for_a_robot():
+    table = Table(declic(3, cards=cards("table"), read_for=(0,), simulated_seats=(0,)))
+    table.wait(5 * SECOND)
+    table.submit(events.Open(0))
+    table.tap(2, 5, 3)
+    assert (table.state.last.winner, table.state.last.payer) == (2, 1)
 
 
 def test_both_of_the_readers_pads_held_void_the_reading(table):

@@ -103,7 +103,7 @@ def test_the_reader_gives_each_player_a_truth_with_the_pads():
     asked = []
     for pad in (0, 1):
         asked.append(shown(table).question.seat)
-        table.hold(pad)
+        table.tap(pad)
     assert asked == [one.seat for one in table.said if isinstance(one, said.Asked)] == [1, 2]
     assert (table.state.last.winner, table.state.last.payer) == (2, 3)
 
@@ -112,8 +112,7 @@ def test_with_printed_cards_one_pad_held_asks_for_each():
     table = Table(declic(3))
     slap(table, 3, 5)
     table.hold(0, for_us=SECOND)
-    table.hold(0)
-    table.hold(1)
+    table.tap(0, 1)
     assert table.kinds[-3:] == ["AskEach", "Reply", "Reply"]
     assert (table.state.last.winner, table.state.last.payer) == (2, 1)
 
@@ -166,6 +165,7 @@ def test_a_voided_sentence_is_not_read_again_and_no_crown_stays():
     assert table.state.sentence != heard
     assert (table.state.piles, table.state.points) == (before.piles, before.points)
     assert (shown(table).voided, shown(table).reading) == (True, None)
+    assert (shown(table).can_correct, shown(table).last.winner) == (True, 2)
 
 
 def test_one_undo_after_a_void_takes_back_the_verdict_before_it():
@@ -181,7 +181,7 @@ def test_one_undo_after_a_void_takes_back_the_verdict_before_it():
 def test_undoing_for_ever_brings_no_sentence_back_and_ends_in_the_open():
     table, judged = Table(declic(3, cards=cards(True, count=16))), []
     while not table.state.finished:
-        table.wait(SECOND)
+        table.wait(2 * SECOND)
         table.hold(3)
         table.hold(5)
         judged.append(table.state.last.sentence)
@@ -231,8 +231,8 @@ def test_play_goes_on_without_a_pad_that_stays_down():
     slap(table, 3, 5)
     table.hold(1)
     table.wait(SECOND)
-    assert not table.referee.gestures.waiting_for_clear_pads
     table.hold(3, for_us=SECOND)
+    table.hold(1, 5)
     assert table.state.reading.open_us
 
 
@@ -280,19 +280,23 @@ def test_early_hands_on_a_you_sentence_get_a_truth_each_and_a_correction_does_to
     table.hold(3, 5, for_us=SECOND)
     table.lift(0)
     table.wait(3 * SECOND)
-    for pad in (1, 0, 1):
-        table.hold(pad)
+    table.tap(1, 0, 1)
     table.submit(events.CorrectTruth(0, answer=False))
     table.wait(SECOND)
     assert table.state.last.truths == (None, False, True, None)
 
 
-def test_a_hand_that_has_answered_is_not_named_while_others_may_slap():
+def test_a_hand_left_down_is_named_only_if_it_stays_into_the_next_sentence():
     table = Table(declic(3))
     table.hold(0, for_us=SECOND)
     table.press(3)
     assert table.referee.gestures.may_stay_down(3)
-    table.wait(4 * SECOND)
+    table.wait(60 * SECOND)
+    assert table.referee.gestures.may_stay_down(3)
+    table.tap(0)
+    table.wait(60 * SECOND)
+    assert table.referee.gestures.may_stay_down(3)
+    table.hold(0, for_us=SECOND)
     assert not table.referee.gestures.may_stay_down(3)
 
 

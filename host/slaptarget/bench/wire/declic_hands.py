@@ -3,7 +3,9 @@
 from slaptarget.bench.wire.dry_run import SLAP_US
 from slaptarget.bench.wire.reverse_gestures import Hands, Step
 from slaptarget.games.declic import events
-from slaptarget.games.declic.gestures import CLEAR_US, GIVE_UP_US, READ_HOLD_US, VOID_HOLD_US
+from slaptarget.games.declic.gestures import CLEAR_US, DRUM_US
+from slaptarget.games.declic.gestures import LONG_PRESS_US as VOID_HOLD_US
+from slaptarget.games.declic.race import GIVE_UP_US, READ_HOLD_US
 from slaptarget.games.declic.reading import EARLY_US, PATIENCE_US
 from slaptarget.games.declic.state import DeclicState
 from slaptarget.games.events import Event, Hit, name_of
@@ -143,6 +145,8 @@ class DeclicHands(Hands):
         table.press(pad)
         table.run_until(max(t_us, table.now_us + _SHORTEST_TAP_US))
         table.lift(pad)
+        if self._state.reading and not self._state.reading.closed:
+            table.run_until(table.now_us + DRUM_US)
         return True
 
     def _is_judged_by(self, t_us: int) -> bool:

@@ -1,9 +1,12 @@
 """What a game of Déclic!? has to say."""
 
-from typing import Literal
+from typing import Literal, Self
+
+from msgspec.structs import asdict
 
 from slaptarget.cards import Colour
 from slaptarget.games.announcements import Announcement, Phrasebook
+from slaptarget.games.declic.questions import Kind, Question, Stake
 
 
 class NextReader(Announcement, frozen=True):
@@ -71,13 +74,33 @@ class Tiebreak(Announcement, frozen=True):
 
 
 class Asked(Announcement, frozen=True):
-    question: Literal["truth", "hand", "lowest"]
+    question: Kind
     seat: int
     tied: tuple[int, ...] = ()
+    winner: int | None = None
+    payer: int | None = None
+    decides: Stake | None = None
+    rivals: tuple[int, ...] = ()
+    head_starts_ms: tuple[tuple[int, int], ...] = ()
+
+    @classmethod
+    def of(cls, question: Question, tied: tuple[int, ...]) -> Self:
+        fields = asdict(question)
+        return cls(fields.pop("kind"), tied=tied, **fields)
 
     @property
     def is_decision(self) -> bool:
         return self.question != "truth"
 
     def phrase(self, book: Phrasebook) -> str:
-        return book.say(f"ask_{self.question}", self.seat, names=book.names(self.tied))
+        """`asked` in the pages' prompts.js chooses the same words."""
+        key: str = self.question
+        if key == "verdict":
+            key += "_wins" * (self.winner is not None) + "_pays" * (self.payer is not None)
+        elif key == "lowest":
+            how = "first" if self.head_starts_ms else "lowest" if self.rivals else "there"
+            key = f"{how}_for_{self.decides}"
+        payer = book.names([self.payer or 0])
+        question = book.say(f"ask_{key}", self.seat, names=book.names(self.rivals), payer=payer)
+        starts = [book.say("has_head_start", seat, ms=ms) for seat, ms in self.head_starts_ms]
+        return " ".join([*starts, question])

@@ -3,20 +3,17 @@
 from slaptarget.games.declic import dealing, events, lights, rules, view
 from slaptarget.games.declic.gestures import DeclicGestures
 from slaptarget.games.declic.options import DeclicOptions
-from slaptarget.games.declic.pile_gestures import PileGestures
 from slaptarget.games.declic.policy import DeclicPolicy
 from slaptarget.games.declic.simulated_players import play_declic
 from slaptarget.games.declic.state import DeclicState
 from slaptarget.games.declic.virtual_players import DeclicVirtualPlayers
 from slaptarget.games.interface import Game
 
-_STYLES = {"pads": DeclicGestures, "pile": PileGestures}
-
 DECLIC = Game[DeclicState](
     start_line=events.DeclicStart,
     events=events.EVENTS,
     rules=rules,
-    gestures=lambda state: _STYLES[state.setup.style](state),
+    gestures=DeclicGestures,
     revive=rules.revive,
     lights=lights.declic_lights,
     view=view.live_view,

@@ -7,25 +7,44 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from slaptarget.cards import Sentence
-from slaptarget.games.declic.reading import ONE_BODY_US, Hand, Reading, Truths, is_early, tied
+from slaptarget.games.declic.reading import (
+    FLIGHT_US,
+    ONE_BODY_US,
+    Hand,
+    Reading,
+    Truths,
+    is_early,
+    tied,
+)
+
+# Who may have been first. More than one is for the table to settle, and None is nobody.
+Contenders = tuple[int | None, ...]
 
 
 class Judgement(Struct, frozen=True, gc=False):
     reading: Reading
     truths: Truths
     sentence: Sentence | None
-    fastest_right: tuple[int, ...]  # more than one: too close to call
+    fastest_right: Contenders
+    fastest_wrong: Contenders
+    for_card: Contenders  # those that the table has not ruled out
+    for_penalty: Contenders
     lead_us: int | None
-    payer: int | None
     winner: int | None = None  # set when the cards move
+    payer: int | None = None
     by_lot: bool = False
-    fastest_wrong: tuple[int, ...] = ()
     paid_with: Literal["point", "pile"] | None = None
-    ruled_out: tuple[int, ...] = ()  # of a tie, by the table
     uncorrected: "Judgement | None" = None  # as it was before the table changed its winner
 
-    def still_in(self, seats: tuple[int, ...]) -> tuple[int, ...]:
-        return tuple(seat for seat in seats if seat not in self.ruled_out)
+    @property
+    def landed(self) -> tuple[Hand, ...]:
+        """The hands that the verdict leaves in the pile."""
+
+        def is_there(hand: Hand) -> bool:
+            first = self.winner if is_right(hand, self.truths) else self.payer
+            return hand.seat == first or (hand.in_pile == "likely" and first is not None)
+
+        return tuple(hand for hand in self.reading.hands if not hand.in_pile or is_there(hand))
 
     @property
     def truth(self) -> bool | None:
@@ -52,25 +71,57 @@ def fastest(hands: Sequence[Hand]) -> tuple[int, ...]:
     return tuple(sorted({hand.seat for hand in level + between}))
 
 
+def contenders(hands: Sequence[Hand]) -> Contenders:
+    """A hand in doubt may have landed at any time after it left, or not at all."""
+    landed = [hand for hand in hands if not hand.in_pile]
+    by_us = [hand.t_us + hand.uncertainty_us for hand in landed if not hand.may_be_later]
+    in_time = [h.seat for h in hands if h.in_pile and all(h.t_us - FLIGHT_US <= t for t in by_us)]
+    seats = tuple(sorted({*fastest(landed), *in_time}))
+    return seats if landed else (*seats, None)
+
+
 def judge(
     reading: Reading, truths: Truths, sentence: Sentence | None, head_starts_ms: Sequence[int]
 ) -> Judgement:
-    right = [hand for hand in reading.hands if is_right(hand, truths)]
-    wrong = [hand for hand in reading.hands if is_right(hand, truths) is False]
-    right, wrong = _unless_one_body(right, wrong), _unless_one_body(wrong, right)
-    in_the_running = [hand for hand in right if not is_early(reading, hand)] or right
-    in_the_running = with_head_starts(in_the_running, head_starts_ms)
-    fastest_right = fastest(in_the_running)
-    fastest_wrong = fastest(with_head_starts(wrong, head_starts_ms))
-    has_lead = len(fastest_right) == 1 and sum(not h.untimed for h in in_the_running[:2]) == 2
+    timely, early, wrong = _ranked(reading, truths, head_starts_ms)
+    for_card, for_penalty = contenders(timely), contenders(wrong)
+    if None in for_card:
+        for_card = (*for_card[:-1], *contenders(early))
+    ahead = (timely or early)[:2]
+    has_lead = len(for_card) == 1 and sum(not hand.untimed for hand in ahead) == 2
     return Judgement(
         reading=replace(reading, held=False, closed=True, truths=None),
         truths=truths,
         sentence=sentence,
-        fastest_right=fastest_right,
-        lead_us=in_the_running[1].t_us - in_the_running[0].t_us if has_lead else None,
-        payer=fastest_wrong[0] if len(fastest_wrong) == 1 else None,
-        fastest_wrong=fastest_wrong,
+        fastest_right=for_card,
+        fastest_wrong=for_penalty,
+        for_card=for_card,
+        for_penalty=for_penalty,
+        lead_us=ahead[1].t_us - ahead[0].t_us if has_lead else None,
+    )
+
+
+def likeliest(judgement: Judgement, head_starts_ms: Sequence[int]) -> tuple[int | None, int | None]:
+    """The winner and the payer, if each likely hand took an ordinary time to land."""
+    timely, early, wrong = _ranked(judgement.reading, judgement.truths, head_starts_ms)
+    winner, payer = (
+        next((hand.seat for hand in hands if hand.in_pile != "unlikely"), None)
+        for hands in (timely + early, wrong)
+    )
+    return winner, payer
+
+
+def _ranked(
+    reading: Reading, truths: Truths, head_starts_ms: Sequence[int]
+) -> tuple[list[Hand], list[Hand], list[Hand]]:
+    """The right hands that were in time, those that were early, and the wrong ones."""
+    right = [hand for hand in reading.hands if is_right(hand, truths)]
+    wrong = [hand for hand in reading.hands if is_right(hand, truths) is False]
+    right, wrong = _unless_one_body(right, wrong), _unless_one_body(wrong, right)
+    return (
+        with_head_starts([hand for hand in right if not is_early(reading, hand)], head_starts_ms),
+        with_head_starts([hand for hand in right if is_early(reading, hand)], head_starts_ms),
+        with_head_starts(wrong, head_starts_ms),
     )
 
 

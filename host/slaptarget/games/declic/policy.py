@@ -1,7 +1,7 @@
 """Keeps a live game of Déclic!? fair through outages and second thoughts."""
 
 from slaptarget.games.declic import events
-from slaptarget.games.declic.questions import hand_in_doubt
+from slaptarget.games.declic.questions import tied_seats
 from slaptarget.games.declic.rules import deadline_us, draw_lots
 from slaptarget.games.declic.seen_sentences import SeenSentences
 from slaptarget.games.declic.state import DeclicState
@@ -43,7 +43,7 @@ class DeclicPolicy(Policy[DeclicState]):
         if not isinstance(event, events.Truth | events.CorrectTruth) or reading is None:
             return None
         truths = event.per_seat(len(state.piles))
-        judged = [truths[hand.seat] for hand in reading.hands if not hand.both_hands]
+        judged = [truths[hand.seat] for hand in reading.hands if hand.needs_truth]
         is_personal = sentence is not None and sentence.answer == "each"
         is_one_for_all = event.answers is None and is_personal and len(judged) > 1
         return Phrase("table.truth_for_each") if is_one_for_all or set(judged) == {None} else None
@@ -56,10 +56,7 @@ class DeclicPolicy(Policy[DeclicState]):
         return isinstance(event, Hit | events.Read) and not (state.reading or state.host_reads)
 
     def draw_lots(self) -> Event | None:
-        judgement = self.state.awaiting_pick
-        if judgement is None or hand_in_doubt(self.state, judgement) is not None:
-            return None
-        return draw_lots(self.state, 0)
+        return draw_lots(self.state, 0) if len(tied_seats(self.state)) > 1 else None
 
-    def end_narration(self) -> Event:
-        return events.Open(0)
+    def end_narration(self, ago_us: int) -> Event:
+        return events.Open(0, ago_us)

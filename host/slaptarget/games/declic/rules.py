@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from slaptarget.games.announcements import Announcement, GameOver, Narration, Notice
 from slaptarget.games.declic import events, table_decisions
 from slaptarget.games.declic.announcements import Voided
-from slaptarget.games.declic.questions import open_tie
+from slaptarget.games.declic.questions import tied_seats
 from slaptarget.games.declic.reading import Reading, closing_us, first_hand_stands
 from slaptarget.games.declic.scoring import next_reader, with_an_unread_sentence
 from slaptarget.games.declic.state import DeclicState, Reactions
@@ -42,8 +42,8 @@ def reach_deadline(state: DeclicState) -> Outcome[DeclicState]:
     """Slapping closes. A marked sentence is judged at once."""
     assert state.reading is not None
     state = replace(state, reading=replace(state.reading, closed=True))
-    if state.sentence and isinstance(state.sentence.answer, bool):
-        return table_decisions.give_truth(state, (state.sentence.answer,) * len(state.piles))
+    if truths := state.sentence and state.sentence.truths(len(state.piles)):
+        return table_decisions.give_truth(state, truths)
     return state, table_decisions.asked(state)
 
 
@@ -73,6 +73,8 @@ def apply(state: DeclicState, event: Event) -> Outcome[DeclicState]:
             return _redraw(state, event), []
         case events.Open():
             return _open(state, event), []
+        case events.Close():
+            return _close(state)
         case events.AskEach():
             return table_decisions.ask_each(state)
         case events.Truth():
@@ -86,7 +88,8 @@ def is_step(state: DeclicState, event: Event) -> bool:
         return False
     if isinstance(event, events.Void):  # a reading that may lack a hand must never come back
         return not event.hand_may_be_lost and bool(state.reading and state.reading.closed)
-    return state.reading is None or not isinstance(event, Hit | events.Read | events.Open)
+    is_play = isinstance(event, Hit | events.Read | events.Open | events.Close)
+    return state.reading is None or not is_play
 
 
 def revive(earlier: DeclicState, now: DeclicState) -> DeclicState:
@@ -118,15 +121,16 @@ def summary(state: DeclicState) -> dict[str, object]:
 
 def draw_lots(state: DeclicState, t_us: int) -> events.Pick:
     """Each tied hand has the same chance, and the same seed draws the same lots."""
-    tied_seats = open_tie(state, state.awaiting_pick) if state.awaiting_pick else ()
-    if not tied_seats:
+    if not (tie := tied_seats(state)):
         raise Refused("no hands are tied")
-    lots = shuffled(tied_seats, "lots", state.setup.seed, state.card, len(state.colours_read))
+    lots = shuffled(tie, "lots", state.setup.seed, state.card, len(state.colours_read))
     return events.Pick(t_us, lots[0], by_lot=True)
 
 
 def _read(state: DeclicState, event: events.Read) -> Outcome[DeclicState]:
     reading = state.reading or Reading()
+    if event.again and reading.takes_hands and not reading.hands:
+        reading = Reading()
     if reading.held or reading.closed or reading.open_us is not None:
         raise Refused("a reading is already under way")
     state = replace(state, reading=replace(reading, held=True, by_host=event.by_host))
@@ -148,7 +152,14 @@ def _open(state: DeclicState, event: events.Open) -> DeclicState:
     reading = state.reading or Reading()
     if reading.closed or reading.open_us is not None:
         raise Refused("the sentence has already been read")
-    return replace(state, reading=replace(reading, held=False, open_us=event.t_us))
+    open_us = max(event.t_us - event.ago_us, 0)
+    return replace(state, reading=replace(reading, held=False, open_us=open_us))
+
+
+def _close(state: DeclicState) -> Outcome[DeclicState]:
+    if state.reading is None or state.reading.held or state.reading.closed:
+        raise Refused("slapping is not open")
+    return reach_deadline(state)
 
 
 def _hit(state: DeclicState, hit: Hit) -> DeclicState:

@@ -39,7 +39,7 @@ def settle(before: DeclicState, judgement: Judgement) -> Outcome[DeclicState]:
             by_lot=judgement.by_lot,
             payer=judgement.payer,
             paid_with=paid_with,
-            nobody_slapped=not judgement.reading.hands,
+            nobody_slapped=not judgement.landed,
             card_discarded=winner is None and not before.tiebreak and state.card != before.card,
         )
     ]
@@ -65,12 +65,6 @@ def fastest_right_hand_wins(state: DeclicState, winner: int) -> DeclicState:
         colours_read=(),
         colour=COLOURS.index(cards[state.card % len(cards)].back) if cards else 0,
     )
-
-
-def who_pays(judgement: Judgement) -> int | None:
-    """Nobody, if the fastest wrong hands are still tied."""
-    seats = judgement.still_in(judgement.fastest_wrong)
-    return seats[0] if len(seats) == 1 else None
 
 
 def fastest_wrong_hand_pays(

@@ -5,10 +5,17 @@ from msgspec.structs import replace
 from slaptarget.games.announcements import Announcement
 from slaptarget.games.declic import events
 from slaptarget.games.declic.announcements import Asked, TooClose
-from slaptarget.games.declic.judging import Judgement, judge
-from slaptarget.games.declic.questions import hand_in_doubt, open_question, open_tie, truths_so_far
+from slaptarget.games.declic.judging import Contenders, Judgement, judge
+from slaptarget.games.declic.questions import (
+    Question,
+    hand_in_doubt,
+    open_question,
+    open_ties,
+    tied_seats,
+    truths_so_far,
+)
 from slaptarget.games.declic.reading import Reading, Truths
-from slaptarget.games.declic.scoring import settle, who_pays
+from slaptarget.games.declic.scoring import settle
 from slaptarget.games.declic.state import DeclicState
 from slaptarget.games.interface import Outcome
 from slaptarget.games.refusals import Refused
@@ -21,15 +28,14 @@ def give_truth(state: DeclicState, truths: Truths) -> Outcome[DeclicState]:
 
 def pick(state: DeclicState, chosen: events.Pick) -> Outcome[DeclicState]:
     judgement = state.awaiting_pick
-    if judgement is None or hand_in_doubt(state, judgement) is not None:
+    if judgement is None or not tied_seats(state):
         raise Refused("no hands are tied")
-    tie = open_tie(state, judgement)
-    decides_card = tie[0] in judgement.fastest_right
-    if chosen.seat not in tie and (decides_card or chosen.seat is not None):
+    stake, tie = open_ties(state, judgement)[0]
+    if chosen.seat not in tie and (stake == "card" or chosen.seat is not None):
         raise Refused(f"seat {chosen.seat} is not among the tied hands")
-    if decides_card:
+    if stake == "card":
         judgement = replace(judgement, by_lot=chosen.by_lot)
-    return _rule_out(state, judgement, *(seat for seat in tie if seat != chosen.seat))
+    return _narrow(state, judgement, (chosen.seat,))
 
 
 def ask_each(state: DeclicState) -> Outcome[DeclicState]:
@@ -48,16 +54,21 @@ def reply(state: DeclicState, answer: events.Reply) -> Outcome[DeclicState]:
         raise Refused(f"nothing is being asked about seat {seat}")
     if (judgement := state.awaiting_pick) is None:
         return _truth_for_one(state, seat, answer.yes)
-    if question.kind == "hand":
-        return _name_the_hand(state, judgement, seat, answer.yes)
-    return pick(state, events.Pick(0, seat)) if answer.yes else _rule_out(state, judgement, seat)
+    if question.kind == "lowest":
+        others = tuple(other for other in open_ties(state, judgement)[0][1] if other != seat)
+        return _narrow(state, judgement, (seat,) if answer.yes else others)
+    if question.kind != "verdict":
+        return _name_the_hand(state, judgement, question, answer.yes)
+    if answer.yes:
+        return settle(state, replace(judgement, winner=question.winner, payer=question.payer))
+    return _decide(state, _by_hand(judgement))
 
 
 def asked(state: DeclicState) -> list[Announcement]:
     """What the verdict is waiting for, if it is more than one truth."""
-    tie = open_tie(state, state.awaiting_pick) if state.awaiting_pick else ()
+    tie = tied_seats(state)
     if question := open_question(state):
-        return [Asked(question.kind, question.seat, tie)]
+        return [Asked.of(question, tie)]
     return [TooClose(tie)] if tie else []
 
 
@@ -94,23 +105,33 @@ def _truth_for_one(state: DeclicState, seat: int, truth: bool) -> Outcome[Declic
 
 
 def _name_the_hand(
-    state: DeclicState, judgement: Judgement, seat: int, is_right_hand: bool
+    state: DeclicState, judgement: Judgement, question: Question, yes: bool
 ) -> Outcome[DeclicState]:
-    hand = judgement.reading.hand_of(seat)
-    assert hand is not None
-    assert hand.or_else is not None
-    hand = replace(hand, or_else=None) if (hand.side == "right") == is_right_hand else hand.or_else
-    return give_truth(replace(state, reading=judgement.reading.with_hand(hand)), judgement.truths)
+    doubted = judgement.reading.hand_of(question.seat)
+    assert doubted is not None
+    hand, *others = (
+        hand
+        for hand in doubted.variants
+        if (hand.both_hands if question.kind == "both" else hand.side == "right") == yes
+    )
+    reading = judgement.reading.with_hand(replace(hand, or_else=tuple(others)))
+    return give_truth(replace(state, reading=reading), judgement.truths)
 
 
-def _rule_out(state: DeclicState, judgement: Judgement, *seats: int) -> Outcome[DeclicState]:
-    return _decide(state, replace(judgement, ruled_out=(*judgement.ruled_out, *seats)))
+def _narrow(state: DeclicState, judgement: Judgement, left: Contenders) -> Outcome[DeclicState]:
+    """Leaves only these contenders in the tie that is open."""
+    if open_ties(state, judgement)[0][0] == "card":
+        return _decide(state, replace(_by_hand(judgement), for_card=left))
+    return _decide(state, replace(_by_hand(judgement), for_penalty=left))
+
+
+def _by_hand(judgement: Judgement) -> Judgement:
+    return replace(judgement, reading=replace(judgement.reading, by_hand=True))
 
 
 def _decide(state: DeclicState, judgement: Judgement) -> Outcome[DeclicState]:
-    if open_tie(state, judgement) or hand_in_doubt(state, judgement) is not None:
+    if open_ties(state, judgement) or hand_in_doubt(state, judgement):
         state = replace(state, reading=judgement.reading, awaiting_pick=judgement)
         return state, asked(state)
-
-    winner = next(iter(judgement.still_in(judgement.fastest_right)), None)
-    return settle(state, replace(judgement, winner=winner, payer=who_pays(judgement)))
+    (winner,), (payer, *tied) = judgement.for_card, judgement.for_penalty
+    return settle(state, replace(judgement, winner=winner, payer=None if tied else payer))

@@ -5,16 +5,19 @@ from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from slaptarget.cards import Colour, Sentence
 from slaptarget.games.announcements import Announcement
 from slaptarget.games.declic.announcements import Voided
-from slaptarget.games.declic.judging import Judgement, is_right, with_head_starts
+from slaptarget.games.declic.judging import Contenders, Judgement, is_right, with_head_starts
 from slaptarget.games.declic.questions import (
     Question,
-    hand_in_doubt,
+    Stake,
     open_question,
-    open_tie,
+    open_ties,
+    seats_of,
+    tied_seats,
     truths_so_far,
 )
 from slaptarget.games.declic.reading import Hand, Reading, Truths, is_early, may_go_on, tied
@@ -68,7 +71,8 @@ class ReadingView(Struct):
     lead_us: int | None = None
     by_lot: bool = False
     paid_with: Literal["point", "pile"] | None = None
-    tie_decides: Literal["card", "penalty"] | None = None  # while the table is asked
+    tie_decides: Stake | None = None  # while the table is asked
+    may_be_nobody: bool = False  # none of the tied hands is sure to have landed
 
 
 class DeclicView(Struct, tag="declic", tag_field="name"):
@@ -87,6 +91,7 @@ class DeclicView(Struct, tag="declic", tag_field="name"):
     style: Style = "pads"
     question: Question | None = None
     voided: bool = False
+    last: ReadingView | None = None  # the verdict that can be corrected, even once play goes on
     may_go_on: bool = False  # nobody has slapped, and the reader need wait no longer
 
 
@@ -106,6 +111,9 @@ def declic_view(state: DeclicState) -> DeclicView:
         could_have_won=state.before_last.answering if state.before_last else (),
         style=state.setup.style,
         question=open_question(state),
+        last=_judged(state, judgement)
+        if (judgement := state.awaiting_pick or state.last)
+        else None,
     )
 
 
@@ -113,7 +121,7 @@ def live_view(state: DeclicState, t_us: int, last_said: Sequence[Announcement]) 
     view, reading = declic_view(state), state.reading
     view.may_go_on = bool(reading and not reading.closed and may_go_on(reading, t_us))
     if reading is None and last_said and isinstance(last_said[-1], Voided):
-        view.voided, view.reading, view.can_correct = True, None, False
+        view.voided, view.reading = True, None
     return view
 
 
@@ -171,21 +179,35 @@ def _shown_reading(state: DeclicState) -> ReadingView | None:
 
 
 def _judged(state: DeclicState, judgement: Judgement) -> ReadingView:
-    view = _closed(state, judgement.reading, judgement.sentence, judgement.truths)
+    is_settled = judgement is not state.awaiting_pick
+    reading = (
+        replace(judgement.reading, hands=judgement.landed) if is_settled else judgement.reading
+    )
+    view = _closed(state, reading, judgement.sentence, judgement.truths)
     view.judged = True
     view.truth = judgement.truth
-    view.tied = judgement.fastest_right if len(judgement.fastest_right) > 1 else ()
-    view.winner = judgement.winner
     view.lead_us = judgement.lead_us
-    view.by_lot = judgement.by_lot
-    if judgement is state.awaiting_pick:
-        is_in_doubt = hand_in_doubt(state, judgement) is not None
-        view.tied = () if is_in_doubt else open_tie(state, judgement)
-        if view.tied:
-            view.tie_decides = "card" if view.tied[0] in judgement.fastest_right else "penalty"
-    else:
+    if is_settled:
+        for_card = seats_of(judgement.fastest_right)
+        view.tied = for_card if len(for_card) > 1 else ()
+        view.winner, view.by_lot = judgement.winner, judgement.by_lot
         view.payer, view.paid_with = judgement.payer, judgement.paid_with
+        if state.setup.style == "pile":
+            _put_first(view.hands, judgement.winner, judgement.fastest_right)
+            _put_first(view.hands, judgement.payer, judgement.fastest_wrong)
+    elif tied := tied_seats(state):
+        stake, tie = open_ties(state, judgement)[0]
+        view.tied, view.tie_decides, view.may_be_nobody = tied, stake, None in tie
     return view
+
+
+def _put_first(hands: list[HandView], seat: int | None, contenders: Contenders) -> None:
+    """Of hands that the target could not tell apart, the table's choice is the lowest."""
+    places = [place for place, hand in enumerate(hands) if hand.seat in contenders]
+    for place in places:
+        if hands[place].seat == seat:
+            hands.insert(places[0], hands.pop(place))
+            break
 
 
 def _closed(

@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from slap_protocol.reports import Arrival, Lost
+from slaptarget.games.announcements import Phrasebook
 from slaptarget.games.declic.view import declic_view
 from slaptarget.games.match import Match
 from tests.support import events
@@ -14,8 +15,8 @@ YES, NO = 1, 0
 
 
 class Pile(Table):
-    def __init__(self, players=4, **options):
-        super().__init__(declic(players, style="pile", **options))
+    def __init__(self, players=4, has_centre=True, **options):
+        super().__init__(declic(players, style="pile", **options), has_centre=has_centre)
         self.press(*range(2, 2 * players))
         self.wait(10 * SECOND)
 
@@ -34,8 +35,8 @@ class Pile(Table):
 
     def answer(self, *pads):
         self.wait(4 * SECOND)
-        for pad in pads:
-            self.hold(pad)
+        self.tap(*pads)
+        self.wait(SECOND)
         return self
 
     @property
@@ -45,7 +46,13 @@ class Pile(Table):
     @property
     def question(self):
         question = declic_view(self.state).question
+        if question and question.kind == "verdict":
+            return ("verdict", question.winner, question.payer)
         return question and (question.kind, question.seat)
+
+    @property
+    def last_words(self):
+        return Phrasebook("en", "ABCDEFGH").phrase(self.said[-1])
 
 
 def timed(pad, lands_ms, leaves_ms=None):
@@ -85,30 +92,36 @@ def test_2_a_hand_that_comes_back_is_no_answer_and_may_go_again(feint):
     assert Pile().read(*moves).answer(YES).verdict == (1, None)
 
 
-def test_a_hand_that_was_in_a_lap_all_along_is_no_answer():
+def left(*moves):
+    """Hands that leave, each as (pad, milliseconds), and are not felt."""
+    return [(at_ms, "lift", pad) for pad, at_ms in moves]
+
+
+def test_a_hand_that_was_in_a_lap_all_along_is_asked_about_and_taken_for_no_answer():
     pile = Pile()
-    pile.lift(2)
-    pile.wait(SECOND)
-    assert pile.read((300, "lift", 3)).answer(YES).verdict == (1, None)
+    pile.lift(4)
+    assert pile.read(*timed(3, 300)).answer(YES).question == ("verdict", 1, None)
+    assert pile.answer(NO).last_words == "For the penalty: is C in the pile?"
+    assert pile.answer(YES).verdict == (1, 2)
 
 
 def test_3_two_hands_that_leave_together_are_wrong():
-    moves = [(200, "lift", 3), (350, "lift", 2), (900, "lift", 5), (1500, "lift", 7)]
-    assert Pile().read(*moves).answer(YES).verdict == (2, 1)
+    pile = Pile(has_centre=False).read(*left((3, 200), (2, 350), (5, 900), (7, 1500)))
+    assert pile.answer(YES, YES).verdict == (2, 1)
 
 
-def test_3_even_the_last_players():
-    assert Pile(3).read(*timed(3, 400), (600, "lift", 5), (700, "lift", 4)).answer(YES).verdict == (
-        1,
-        2,
-    )
+@pytest.mark.parametrize(("replies", "verdict"), [([YES], (2, 1)), ([NO], (1, None))])
+def test_3_but_a_hand_that_was_felt_gives_way_only_if_the_table_says_so(replies, verdict):
+    pile = Pile().read(*timed(3, 400), (300, "lift", 2), *timed(5, 450), *timed(7, 500))
+    assert pile.answer(YES).question == ("both", 1)
+    assert pile.answer(*replies).verdict == verdict
 
 
 @pytest.mark.parametrize(("reply", "verdict"), [(YES, (1, None)), (NO, (2, 1))])
-def test_when_the_resting_hand_slips_off_too_the_table_says_which_landed(reply, verdict):
-    pile = Pile().read((50, "lift", 2), (201, "lift", 3), (900, "lift", 5)).answer(YES)
+def test_when_both_of_a_players_hands_are_away_the_table_says_which_landed(reply, verdict):
+    pile = Pile().read(*left((2, 50), (3, 201)), *timed(5, 900)).answer(YES, NO)
     assert pile.question == ("hand", 1)
-    assert pile.answer(reply).verdict == verdict
+    assert pile.answer(reply, YES).verdict == verdict
 
 
 def test_nobody_is_asked_about_a_hand_that_decides_nothing():
@@ -117,20 +130,38 @@ def test_nobody_is_asked_about_a_hand_that_decides_nothing():
 
 
 def test_a_resting_hand_that_lifts_after_a_timed_landing_changes_nothing():
-    assert Pile().read(*timed(3, 300), (400, "lift", 2)).answer(YES).verdict == (1, None)
+    moves = [*timed(3, 300, leaves_ms=180), (310, "lift", 2)]
+    assert Pile().read(*moves).answer(YES).verdict == (1, None)
 
 
-@pytest.mark.parametrize(("gap_ms", "question"), [(200, ("lowest", 1)), (201, None)])
-def test_4_untimed_hands_tie_with_their_neighbours(gap_ms, question):
-    pile = Pile().read((100, "lift", 3), (100 + gap_ms, "lift", 5)).answer(YES)
-    assert pile.question == question
+def test_5_an_untimed_hand_decides_nothing_however_far_ahead_it_left():
+    pile = Pile(has_centre=False).read(*left((3, 100), (5, 900), (6, 950))).answer(YES)
+    assert pile.last_words == "B wins and D pays?"
     assert all(hand.untimed for hand in declic_view(pile.state).reading.hands)
-    assert declic_view(pile.state).reading.lead_us is None
-    assert pile.state.reactions[1].best_us is None
+    assert pile.answer(YES).verdict == (1, 3)
+    assert (pile.state.last.lead_us, pile.state.reactions[1].best_us) == (None, None)
 
 
-def test_4_a_hand_that_may_be_hovering_never_beats_a_timed_one_unasked():
-    assert Pile().read((0, "lift", 3), *timed(5, 700)).answer(YES).question == ("lowest", 1)
+def test_5_nor_does_it_close_slapping_on_a_hand_that_is_slow():
+    pile = Pile(3, cards=cards(True)).read((0, "lift", 3), *timed(5, 5000)).answer(NO, NO)
+    assert pile.verdict == (2, None)
+
+
+def test_5_nor_does_it_displace_the_hand_that_was_felt():
+    pile = Pile().read((-900, "lift", 2), (1400, "press", 2), *timed(3, 1300), *timed(5, 1400))
+    assert pile.answer(YES).verdict == (1, None)
+
+
+@pytest.mark.parametrize(("away_ms", "question"), [(999, None), (1000, ("verdict", 2, None))])
+def test_5_a_hand_that_was_long_away_may_have_landed_and_come_back(away_ms, question):
+    moves = [(0, "lift", 3), (away_ms, "press", 3), *timed(5, 700)]
+    assert Pile().read(*moves).answer(YES).question == question
+
+
+def test_5_with_no_centre_even_a_quick_one_may_have():
+    pile = Pile(has_centre=False).read((0, "lift", 3), (400, "press", 3), (300, "lift", 5))
+    assert pile.answer(YES).question == ("verdict", 2, None)
+    assert pile.answer(NO, YES).verdict == (1, None)
 
 
 @pytest.mark.parametrize(("gap_ms", "question"), [(1, ("lowest", 1)), (2, None)])
@@ -143,39 +174,62 @@ def test_4_a_hand_that_hovered_takes_the_time_of_its_landing():
     assert Pile().read(*timed(3, 1400, 0), *timed(5, 700)).answer(YES).verdict == (2, None)
 
 
-def test_4_a_hand_in_the_air_is_counted_when_slapping_closes():
-    assert Pile().read(*timed(2, 200), (2900, "lift", 5)).answer(YES).verdict == (2, 1)
+def test_4_a_hand_in_the_air_is_asked_about_when_slapping_closes():
+    assert Pile().read(*timed(2, 200), (2900, "lift", 5)).answer(YES, YES).verdict == (2, 1)
 
 
 def test_4_and_when_a_phone_gives_the_truth():
-    pile = Pile().read((100, "lift", 3))
-    pile.wait(300 * MS)
+    pile = Pile(has_centre=False).read((100, "lift", 3))
     pile.submit(events.Truth(0, answer=True))
-    pile.wait(100 * MS)
-    assert pile.verdict == (1, None)
+    assert pile.answer().question == ("verdict", 1, None)
 
 
-def test_5_the_table_settles_the_card_and_then_the_penalty_with_the_pads():
-    lifts = [(100, "lift", 3), (110, "lift", 5), (120, "lift", 7), (130, "lift", 8)]
-    pile, asked = Pile(6).read(*lifts, (140, "lift", 10)).answer(YES), []
-    pile.wait(60 * SECOND)
-    for reply in (NO, YES, NO):
-        asked.append((pile.question[1], declic_view(pile.state).reading.tie_decides))
-        pile.hold(reply)
-    assert asked == [(1, "card"), (2, "card"), (4, "penalty")]
+def test_6_after_a_no_the_table_settles_the_card_and_then_the_penalty_with_the_pads():
+    pile = Pile(6, has_centre=False).read(*left((3, 100), (5, 110), (7, 120), (8, 130), (10, 140)))
+    pile.answer(YES).wait(60 * SECOND)
+    asked = []
+    for reply in (NO, NO, YES, NO, YES):
+        asked.append(pile.last_words)
+        pile.tap(reply)
+    assert asked == [
+        "B wins and E pays?",
+        "For the card: is B in the pile, and lower than C and D?",
+        "For the card: is C in the pile, and lower than D?",
+        "For the penalty: is E in the pile, and lower than F?",
+        "For the penalty: is F in the pile?",
+    ]
     assert pile.verdict == (2, 5)
+    assert [hand.seat for hand in declic_view(pile.state).reading.hands] == [2, 1, 3, 5, 4]
 
 
-def test_5_a_controller_may_spare_everyone_the_penalty_but_not_withhold_the_card():
-    pile = Pile(5).read(*((100, "lift", pad) for pad in (3, 5, 6, 8))).answer(YES)
+def test_6_every_hand_can_turn_out_not_to_be_in_the_pile():
+    pile = Pile(3, has_centre=False).read(*left((3, 100), (4, 200))).answer(YES, NO, NO, NO)
+    assert (pile.verdict, declic_view(pile.state).reading.hands) == ((None, None), [])
+    assert pile.said[-2].nobody_slapped
+
+
+def test_6_an_early_hand_wins_once_the_one_in_time_is_not_there():
+    pile = Pile().read(*timed(3, -500), (300, "lift", 5)).answer(YES, NO)
+    assert pile.last_words == "For the card: is C in the pile?"
+    assert pile.answer(NO).verdict == (1, None)
+
+
+def test_6_a_marked_sentence_with_no_centre_costs_one_tap():
+    pile = Pile(3, has_centre=False, cards=cards(True)).read(*left((3, 400), (4, 500)))
+    assert pile.answer(YES).verdict == (1, 2)
+
+
+def test_6_a_controller_may_spare_everyone_the_penalty_but_not_withhold_a_felt_hands_card():
+    pile = Pile(5).read(*(move for pad in (3, 5) for move in timed(pad, 400)), (0, "lift", 6))
+    pile.answer(YES)
     for seat in (None, 2, None):
         pile.submit(events.Pick(0, seat))
         pile.wait(100 * MS)
     assert pile.verdict == (2, None)
 
 
-def test_5_when_the_host_reads_any_seat_can_answer():
-    pile = Pile(2, cards=cards(True))
+def test_6_when_the_host_reads_any_seat_can_answer():
+    pile = Pile(2, has_centre=False, cards=cards(True))
     pile.match.state = replace(pile.state, reader=None, tiebreak=(0, 1))
     pile.submit(events.Wait(0))
     pile.press(0, 1)
@@ -183,36 +237,38 @@ def test_5_when_the_host_reads_any_seat_can_answer():
     pile.submit(events.Open(0))
     pile.wait(300 * MS)
     pile.lift(1, 3)
+    assert pile.answer().question == ("verdict", 0, None)
+    assert pile.answer(3).state.winners == (0,)
+
+
+def test_7_the_question_names_a_head_start_that_could_matter():
+    pile = Pile(3, head_starts_ms=(0, 0, 300)).read(*timed(3, 570), (600, "lift", 5)).answer(YES)
+    assert pile.last_words == "C has a head start of 300 ms. C wins and nobody pays?"
+    assert pile.answer(NO).last_words == (
+        "C has a head start of 300 ms. Allowing for that, does B win the card, ahead of C?"
+    )
+
+
+def test_two_players_who_reach_for_a_drink_start_no_reading():
+    pile = Pile(3, cards=cards(True))
+    pile.press(0, 1)
     pile.wait(2 * SECOND)
-    pile.press(1)
-    pile.wait(SECOND)
-    assert pile.question == ("lowest", 0)
-    pile.hold(3)
-    assert pile.state.winners == (0,)
+    pile.lift(0, 1)
+    pile.wait(500 * MS)
+    pile.lift(3, 5)
+    assert pile.answer().answer().kinds == []
 
 
-def test_only_the_new_readers_pads_must_be_clear_and_resting_on_both_is_no_reading():
-    pile = Pile().read(*timed(3, 300)).answer(YES)
-    assert pile.referee.gestures.waiting_for_clear_pads
-    pile.lift(2)
-    pile.wait(SECOND)
-    pile.hold(2, 3, for_us=2 * SECOND)
-    assert pile.kinds[-1] == "Truth"
-    pile.wait(SECOND)
-    pile.hold(3, for_us=SECOND)
-    assert pile.kinds[-2:] == ["Read", "Open"]
-
-
-def test_a_reader_who_forgot_to_hold_is_forgiven_two_landings_or_a_lunge_by_all():
-    felt, unfelt, fidgets = Pile(), Pile(), Pile()
+def test_a_reader_who_forgot_to_hold_is_forgiven_two_landings_or_a_truth():
+    felt, unfelt = Pile(), Pile(has_centre=False)
     for pad in (3, 5):
         felt.lift(pad)
         felt.wait(170 * MS)
         felt.land(pad)
     unfelt.lift(3, 5, 6)
-    fidgets.lift(3, 5)
-    hands = [len(pile.answer().state.reading.hands) for pile in (felt, unfelt)]
-    assert (hands, fidgets.answer().state.reading) == ([2, 3], None)
+    unfelt.wait(2 * SECOND)
+    assert (len(felt.answer().state.reading.hands), unfelt.kinds) == (2, [])
+    assert unfelt.answer(YES).question == ("verdict", 1, 3)
 
 
 def test_the_hands_that_are_up_are_shown_without_giving_an_answer_away():
@@ -235,37 +291,15 @@ def test_the_pads_style_ignores_the_centre():
 
 
 def test_the_journal_of_a_pile_replays_alike():
-    pile = Pile().read((50, "lift", 2), (300, "lift", 3), *timed(5, 420)).answer(YES, YES, NO)
+    pile = Pile().read(*left((2, 50), (3, 300)), *timed(5, 420)).answer(YES, NO, YES, NO)
     replayed = Match(pile.match.setup)
     assert [replayed.apply(line).refusal for line in pile.lines] == [None] * len(pile.lines)
     assert (replayed.state, pile.verdict) == (pile.state, (1, None))
 
 
-def test_fidgeting_is_not_a_lunge():
-    slowly, alone = Pile(3), Pile(2)
-    slowly.lift(3)
-    slowly.wait(SECOND)
-    slowly.lift(5)
-    alone.lift(3)
-    assert [pile.answer().kinds for pile in (slowly, alone)] == [[], []]
-
-
 def test_a_hand_may_be_away_for_long_while_the_sentence_is_being_read():
     pile = Pile().read((-1300, "lift", 2), (-100, "press", 2), *timed(3, 300))
     assert pile.answer(YES).verdict == (1, None)
-
-
-def test_a_hand_that_cannot_have_landed_by_the_closing_is_late():
-    assert Pile().read(*timed(2, 200), (3100, "lift", 5)).answer(YES).verdict == (None, 1)
-
-
-def test_a_hand_lifted_long_after_the_other_landed_raises_no_doubt():
-    assert Pile().read((100, "lift", 3), (1500, "lift", 2)).answer(YES).verdict == (1, None)
-
-
-def test_both_hands_stay_wrong_when_one_of_them_is_felt_to_land():
-    moves = [(100, "lift", 3), (150, "lift", 2), (1300, "land", 3)]
-    assert Pile().read(*moves).answer(YES).verdict == (None, 1)
 
 
 def test_an_early_hand_sets_no_reaction_record():
@@ -284,41 +318,20 @@ def test_a_tiebreak_has_no_penalty_to_ask_about():
 
 def test_both_hands_stay_wrong_in_a_recording_too():
     game = Game(declic(3, style="pile"))
-    left, right = (events.Hit(SECOND, 1, side, 0, 0, untimed=True) for side in ("left", "right"))
-    [hand] = game.then(left, right, replace(left, untimed=False)).reading.hands
+    one, other = (events.Hit(SECOND, 1, side, 0, 0, untimed=True) for side in ("left", "right"))
+    [hand] = game.then(one, other, replace(one, untimed=False)).reading.hands
     assert hand.both_hands
 
 
-def test_a_hand_that_slipped_off_does_not_override_one_that_was_felt_to_land():
-    pile = Pile().read((-900, "lift", 2), (1050, "press", 2), *timed(3, 1300), *timed(5, 1400))
-    assert pile.answer(YES).question == ("hand", 1)
-    assert pile.answer(YES).verdict == (1, None)
-
-
-def test_every_untimed_hand_ahead_of_a_timed_one_is_asked_about():
-    pile = Pile().read((100, "lift", 3), (350, "lift", 5), *timed(7, 800))
-    assert pile.answer(YES, NO).question == ("lowest", 2)
-
-
 def test_the_reader_need_not_wait_once_the_pile_is_complete():
-    pile = Pile(3).read((100, "lift", 3), (400, "lift", 5))
+    pile = Pile(3, has_centre=False).read(*left((3, 100), (5, 400)))
     pile.wait(300 * MS)
     pile.hold(YES)
-    assert pile.verdict == (1, None)
-
-
-def test_a_phones_truth_counts_hands_in_the_air_even_with_no_read():
-    pile = Pile()
-    pile.lift(7)
-    pile.wait(4 * SECOND)
-    pile.lift(3)
-    pile.wait(500 * MS)
-    pile.submit(events.Truth(0, answer=True))
-    assert [hand.seat for hand in pile.answer().state.last.reading.hands] == [1]
+    assert pile.question == ("verdict", 1, None)
 
 
 def test_one_truth_cannot_judge_hands_in_the_air_on_a_you_sentence():
-    pile = Pile(cards=cards("each")).read((100, "lift", 3), (100, "lift", 5))
+    pile = Pile(has_centre=False, cards=cards("each")).read(*left((3, 100), (5, 100), (7, 100)))
     pile.wait(300 * MS)
     pile.submit(events.Truth(0, answer=True))
     assert pile.answer().question == ("truth", 1)

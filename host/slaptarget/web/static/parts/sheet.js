@@ -23,7 +23,7 @@ export const thenClose = (action) => (value) => {
 
 let isDeciding = false;
 
-/** The display's open sheet holds off automatic lots, as a controller does. */
+/** An open sheet holds off automatic lots, and the computer's next sentence. */
 function tellDeciding(open) {
   if (open !== isDeciding) send("deciding", { open });
   isDeciding = open;
@@ -32,7 +32,7 @@ function tellDeciding(open) {
 export function currentSheet() {
   const drawn = page.online && page.sheet?.();
   if (!drawn) page.sheet = null;
-  tellDeciding(Boolean(drawn && page.role === "display" && page.view.game));
+  tellDeciding(Boolean(drawn && page.view.game));
   return drawn || errorToast();
 }
 

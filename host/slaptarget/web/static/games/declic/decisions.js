@@ -3,7 +3,7 @@
 import { h } from "../../core/dom.js";
 import { t } from "../../core/language.js";
 import { changeDraft, decide, page, sendAtStep } from "../../core/page.js";
-import { openSheetAtStep, sheet, thenClose } from "../../parts/sheet.js";
+import { openSheet, openSheetAtStep, sheet, thenClose } from "../../parts/sheet.js";
 import { tool } from "../../parts/table.js";
 import { answerTag, button, colour, mark } from "../../parts/widgets.js";
 
@@ -12,10 +12,10 @@ const correctTruth = thenClose((fields) => decide("correct_truth", fields));
 
 /** With `inPlace`, a truth for each player is asked for here rather than in a sheet. */
 export function decisions(game, inPlace) {
-  if (game.question?.kind === "hand") return handButtons(game.question);
+  if (["verdict", "both", "hand"].includes(game.question?.kind)) return yesOrNo(game.question);
   if (game.phase === "pick") return pickButtons(game, inPlace);
   if (game.phase === "truth" && (game.question || game.reading.needs === "each")) {
-    return inPlace ? truthPerPlayer(game, giveTruth) : eachButton(giveTruth, "primary");
+    return inPlace ? truthPerPlayer(game.reading, giveTruth) : eachButton(giveTruth, "primary");
   }
   // The truth comes last, so that it stays under the thumb when the slapping closes.
   if (game.phase === "truth") return [eachButton(giveTruth), truthButtons(giveTruth)];
@@ -43,13 +43,17 @@ function truthButtons(give) {
 }
 
 function eachButton(give, style) {
-  const draw = () => sheet(t("per_player"), truthPerPlayer(page.view.game, give));
-  const options = { class: style, shortcut: "e", disabled: !page.view.game.reading.hands.length };
-  return button(t("per_player"), () => openSheetAtStep(draw), options);
+  const isCorrection = give === correctTruth;
+  const reading = page.view.game[isCorrection ? "last" : "reading"];
+  const draw = () => sheet(t("per_player"), truthPerPlayer(reading, give));
+  const open = () => (isCorrection ? openSheetAboutVerdict : openSheetAtStep)(draw);
+  const options = { class: style, shortcut: "e", disabled: !reading.hands.length };
+  return button(t("per_player"), open, options);
 }
 
 /** Every hand starts as right, or as it was judged, and the reader flags the wrong ones. */
-function truthPerPlayer({ players, reading }, give) {
+function truthPerPlayer(reading, give) {
+  const { players } = page.view.game;
   const flipped = page.draft.flipped ?? {};
   const isRight = (hand) =>
     !hand.both_hands && (hand.right ?? true) !== Boolean(flipped[hand.seat]);
@@ -84,9 +88,9 @@ function playerButton(game, seat, onclick, shortcut) {
   return button(name, onclick, { class: `coloured ${colour(number)}`, shortcut });
 }
 
-function handButtons({ seat }) {
+function yesOrNo({ seat }) {
   const reply = (yes, shortcut) =>
-    button(t(yes ? "right_hand" : "left_hand"), () => decide("reply", { seat, yes }), {
+    button(t(yes ? "reply_yes" : "reply_no"), () => decide("reply", { seat, yes }), {
       class: `big is-${yes}`,
       shortcut,
     });
@@ -94,40 +98,46 @@ function handButtons({ seat }) {
 }
 
 function pickButtons(game, inPlace) {
-  const names = game.reading.tied.map((seat, at) =>
-    playerButton(game, seat, () => decide("pick", { seat }), `${at + 1}`),
-  );
-  const title = t(game.style === "pile" ? "who_is_lowest" : "who_was_first");
+  const { tied, tie_decides: stake, may_be_nobody: mayBeNobody } = game.reading;
+  const pick = (seat) => () => decide("pick", { seat });
+  const names = tied.map((seat, at) => playerButton(game, seat, pick(seat), `${at + 1}`));
+  const title = t(`pick_for_${stake}`);
   const choose = () => openSheetAtStep(() => sheet(title, h("div.stack", names)));
+  const nobody = t(stake === "penalty" ? "nobody_pays" : "nobody_wins");
   return [
     inPlace
       ? h("div.stack", h("p.note", title), names)
       : button(title, choose, { class: "primary" }),
-    game.reading.tie_decides === "penalty"
-      ? button(t("nobody_pays"), () => decide("pick", { seat: null }), { shortcut: "n" })
+    stake === "penalty" || mayBeNobody
+      ? button(nobody, pick(null), { shortcut: "n" })
       : button(t("draw_lots"), () => sendAtStep("draw_lots"), { icon: "dice", shortcut: "d" }),
   ];
 }
 
 export const tools = ({ phase }) => tool("void", "x", ["waiting", "finished"].includes(phase));
 
-const canCorrectVerdict = (game) => game.can_correct && Boolean(game.reading?.judged);
+/** It stays open while play goes on, until another verdict takes this one's place. */
+function openSheetAboutVerdict(draw) {
+  const verdict = () => JSON.stringify(page.view.game.last);
+  const opened = verdict();
+  openSheet(() => verdict() === opened && draw());
+}
 
 export const more = (game) =>
-  button(t("correct"), () => openSheetAtStep(correctionSheet), {
+  button(t("correct"), () => openSheetAboutVerdict(correctionSheet), {
     icon: "edit",
     shortcut: "c",
-    disabled: !canCorrectVerdict(game),
+    disabled: !game.can_correct,
   });
 
 function correctionSheet() {
   const { game } = page.view;
-  if (!canCorrectVerdict(game)) return null;
+  if (!game.can_correct) return null;
   const award = (seat) => thenClose(() => decide("correct_winner", { seat }));
   return sheet(
     t("correct"),
     h("h3", t("truth_was")),
-    game.reading.needs !== "each" && truthButtons(correctTruth),
+    game.last.needs !== "each" && truthButtons(correctTruth),
     eachButton(correctTruth),
     game.phase !== "pick" && [
       h("h3", t("card_goes_to")),

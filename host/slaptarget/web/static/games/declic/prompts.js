@@ -9,7 +9,8 @@ import { player } from "./index.js";
 
 export function step(game) {
   const name = game.reader === null ? t("anyone") : player(game, game.reader).name;
-  if (game.question) return t("next_reply", { name });
+  const whoTaps = game.players[game.reader]?.simulated ? t("anyone") : name;
+  if (game.question) return t("next_reply", { name: whoTaps });
   switch (game.phase) {
     case "waiting":
       return beforeReading(game, name);
@@ -19,20 +20,17 @@ export function step(game) {
       if (!game.may_go_on) return howToSlap(game, name);
       return t(game.host_reads ? "next_host_goes_on" : "next_go_on", { name });
     case "truth":
-      return t("next_truth", { name });
+      return t("next_truth", { name: whoTaps });
     default:
       return t(page.view.controllers > 0 || page.sheet ? "next_pick" : "next_lots");
   }
 }
 
 function beforeReading(game, name) {
-  const { hands_off: handsOff, target } = page.view;
-  // The virtual target's hands come and go by themselves, unless a reader holds a key.
-  if (handsOff && !(target.virtual && game.host_reads))
-    return t(`next_hands_off_${game.style}`, { name });
+  if (page.view.hands_off && !page.view.target.virtual) return t("next_hands_off");
   if (needsPhone()) return t("next_need_phone");
   if (game.host_reads) return handsUp(game) || listen(game, name);
-  return handsUp(game) || t(isUnopened() ? "next_take_phone" : `next_hold_${game.style}`);
+  return handsUp(game) || t(isUnopened() ? "next_take_phone" : "next_hold");
 }
 
 /** Someone who is read for has nothing in hand to remind them that they do not answer. */
@@ -79,10 +77,25 @@ export function whichSentence(game) {
 /** What the table is being asked, as a title and a line. */
 export function asked(game) {
   const { question, reading } = game;
-  const name = question && playerTag(game, question.seat);
-  const names = namesOf(game, reading.tied);
-  if (question?.kind === "truth") return [t("who_is_right"), phrase("voice.ask_truth", { name })];
-  if (question) return [t("look_at_pile"), phrase(`ask_${question.kind}`, { name, names })];
-  if (game.phase === "pick") return [t("too_close"), names];
+  if (question)
+    return [t(question.kind === "truth" ? "who_is_right" : "look_at_pile"), wording(game)];
+  if (game.phase === "pick") return [t("too_close"), namesOf(game, reading.tied)];
   return [t("true_or_false"), null];
+}
+
+/** The words that the voice says, with the players' colours. */
+function wording(game) {
+  const { kind, seat, winner, payer, decides, rivals, head_starts_ms: headStarts } = game.question;
+  let key = kind;
+  if (kind === "verdict") key += (winner === null ? "" : "_wins") + (payer === null ? "" : "_pays");
+  if (kind === "lowest") {
+    const how = headStarts.length > 0 ? "first" : rivals.length > 0 ? "lowest" : "there";
+    key = `${how}_for_${decides}`;
+  }
+  const tag = (who) => playerTag(game, who);
+  const names = namesOf(game, rivals);
+  return [
+    headStarts.map(([who, ms]) => [phrase("voice.has_head_start", { name: tag(who), ms }), " "]),
+    phrase(`voice.ask_${key}`, { name: tag(seat), payer: tag(payer ?? seat), names }),
+  ];
 }

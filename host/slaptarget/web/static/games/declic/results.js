@@ -19,16 +19,6 @@ const SHORTEST_SPAN_US = 50_000;
 /** A hand from the side, flat on the one below. */
 const PALM = "M0 3h38c8-3 16-3 26-2l30 5c6 1 6 9 0 9H68l10 1c4 1 3 4-1 4H48L38 17H0z";
 
-/** Of hands that the target could not tell apart, the one that the table picked is the lowest. */
-function bottomUp({ hands, tied, winner }) {
-  const lowest = hands.findIndex(({ seat }) => tied.includes(seat));
-  const height = (hand, at) => (hand.seat === winner && lowest >= 0 ? lowest - 0.5 : at);
-  return hands
-    .map((hand, at) => [height(hand, at), at])
-    .sort(([a], [b]) => a - b)
-    .map(([, at]) => at);
-}
-
 export function timeline({ players, reading, style }) {
   const isPile = style === "pile";
   const gapUs = (hand) => Math.max(hand.after_first_us - originUs(reading.hands), 0);
@@ -63,9 +53,8 @@ export function timeline({ players, reading, style }) {
       hand.right === null ? h("span") : mark(hand.right),
     );
   };
-  const lanes = reading.hands.map(lane);
   const props = { class: isPile && "is-pile", "aria-label": t(`order_in_${style}`) };
-  return h("ol.timeline", props, isPile ? bottomUp(reading).map((at) => lanes[at]) : lanes);
+  return h("ol.timeline", props, reading.hands.map(lane));
 }
 
 export const finalScores = (game) => [fastestHand(game), reactionTable(game)];

@@ -1,0 +1,236 @@
+"""From what the pads did, which hands raced and when the last word was. All of it is pure.
+
+A reader who lays one palm down to read has announced the reading, and it is followed live. Any
+other is recognised afterwards, from its hands. Either way a race is taken whole, or it is void.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from slaptarget.games.declic import events
+from slaptarget.games.declic.pad_record import PadRecord, Span
+from slaptarget.games.declic.reading import EARLY_US, FLIGHT_UNCERTAINTY_US, FLIGHT_US, PATIENCE_US
+from slaptarget.games.declic.state import DeclicState
+from slaptarget.games.events import Event, Hit, Odds, Wait
+
+READ_HOLD_US = 600_000
+LONGEST_READ_US = 30_000_000  # a longer hold is a spill, not a sentence
+GIVE_UP_US = 8_000_000  # on a sentence that nobody answers
+REACTION_US = 1_500_000  # from the last word to the slowest hand, and so from first hand to last
+HOVER_US = 1_000_000  # a hand that is back on its pad sooner was a feint, unless it was felt
+_ROUND_TRIP_US = 250_000  # no hand gets to the pile and back sooner
+_SLOWEST_FLIGHT_US = 1_000_000
+
+
+class Race(NamedTuple):
+    """A reading that the game has yet to be told of."""
+
+    due: Event  # when it is certain enough, and what follows its lines then
+    lines: Sequence[Event]
+
+
+def recognise(
+    record: PadRecord, state: DeclicState, has_centre: bool, vouched_us: int | None = None
+) -> Race | None:
+    """At `vouched_us` the reader gave a truth, so fewer hands will do."""
+    if state.reading or state.finished or state.host_reads:
+        return None
+    race = _felt_race(record, state, vouched_us)
+    if state.setup.style == "pile" and not has_centre:
+        race = race or _unfelt_race(record, state, vouched_us)
+    return race or (None if vouched_us else _announced(record, state))
+
+
+def is_whole(record: PadRecord, first_us: int, holds: Sequence[Span] = ()) -> bool:
+    """Whether no hand that is missing or left out can belong to a race that starts then.
+
+    `holds` are those under which the sentence may have begun at any time.
+    """
+    left_out_us = max((hit.t_us for hit in record.landings if hit.t_us < first_us), default=None)
+    if left_out_us is not None and first_us < left_out_us + REACTION_US:
+        return False
+    unseen_us = record.blind_us
+    if left_out_us is not None and left_out_us >= record.ready_us:
+        unseen_us = max(unseen_us, left_out_us)
+    reading_us = [hold.from_us for hold in holds if hold.until_us > first_us - PATIENCE_US]
+    return first_us >= record.doubt_until_us and all(t_us > unseen_us for t_us in reading_us)
+
+
+def lunge_us(record: PadRecord, state: DeclicState, open_us: int) -> int | None:
+    """When the last hand left, if every player has sent exactly one and it is still away."""
+    away = [span for span in _away(record, state) if span.from_us >= open_us - REACTION_US]
+    is_everyone = sorted(span.hand // 2 for span in away) == sorted(state.answering)
+    return max(span.from_us for span in away) if is_everyone else None
+
+
+def pile_is_still_us(open_us: int, last_left_us: int) -> int:
+    """When nothing is felt, this is late enough for the slowest player's real hand."""
+    return max(open_us + PATIENCE_US, last_left_us + HOVER_US)
+
+
+def untimed_hands(
+    record: PadRecord, state: DeclicState, has_centre: bool, word_us: int, t_us: int
+) -> list[Hit]:
+    """Every hand that may be in the pile unfelt, the likelier first. The last word was then."""
+    landed_us = {hit.seat: hit.t_us for hit in reversed(record.landings) if hit.t_us >= word_us}
+
+    def may_have_landed(away: Span) -> bool:
+        if away.from_us > landed_us.get(away.hand // 2, t_us):
+            return False
+        if has_centre:
+            return away.until_us > word_us and away.length_us >= HOVER_US
+        is_recent = away.from_us >= max(record.since_us, word_us - PATIENCE_US)
+        return (is_recent or away.until_us > word_us) and away.length_us >= _ROUND_TRIP_US
+
+    def odds(away: Span) -> Odds:
+        if has_centre:  # which feels the bottom hand, and may miss one above it
+            below_us = range(word_us - PATIENCE_US, away.from_us + 2 * FLIGHT_US)
+            is_above = any(hit.t_us in below_us for hit in record.landings)
+            fits = is_above and away.from_us >= word_us - EARLY_US
+        else:
+            fits = away.from_us >= word_us - REACTION_US
+        return "likely" if fits and away.length_us >= HOVER_US else "unlikely"
+
+    def time_in_the_race_us(away: Span) -> int:
+        return min(away.until_us, t_us) - max(away.from_us, word_us)
+
+    hits = []
+    for hand in _hands(state):
+        if absences := list(filter(may_have_landed, record.absences(hand))):
+            away = max(absences, key=time_in_the_race_us)
+            hits.append(_untimed(away, t_us, odds(away)))
+    return sorted(hits, key=lambda hit: (hit.in_pile != "likely", hit.left_us))
+
+
+def _announced(record: PadRecord, state: DeclicState) -> Race | None:
+    """One palm, laid down after the last race had ended."""
+    touches = [t for t in record.touches(state.reader) if t.from_us >= record.ready_us]
+    palm = next((touch for touch in touches if not touch.is_over), None)
+    if palm is None or any(
+        other.hand != palm.hand
+        and other.until_us > palm.from_us > other.from_us - READ_HOLD_US
+        and palm.from_us - other.from_us < LONGEST_READ_US
+        for other in record.touches(state.reader)
+    ):
+        return None
+    held_us = palm.from_us + READ_HOLD_US
+    hits = [hit for hit in record.landings if hit.t_us >= palm.from_us]
+    if hits and not is_whole(record, hits[0].t_us):
+        return _void(held_us)
+    read = events.Read(min(hits[0].t_us, held_us) if hits else held_us)
+    return Race(Wait(held_us), [read, *hits])
+
+
+def _felt_race(record: PadRecord, state: DeclicState, vouched_us: int | None) -> Race | None:
+    """Two players' hands make one. So does one, if it follows a hold and cannot be a fidget."""
+    if not record.landings:
+        return None
+    from_us = vouched_us - GIVE_UP_US if vouched_us else record.landings[-1].t_us - PATIENCE_US
+    landings = [hit for hit in record.landings if hit.t_us >= max(from_us, record.ready_us)]
+    holds, is_pile = _holds(record, state), state.setup.style == "pile"
+    for at, first in enumerate(landings):
+        hits = [hit for hit in landings[at:] if hit.t_us < first.t_us + PATIENCE_US]
+        landed_us = sorted({hit.seat: hit.t_us for hit in reversed(hits)}.values())
+        open_us, answers = _last_word(holds, hits)
+        if len(landed_us) >= min(2, len(state.answering)) or (answers and (is_pile or vouched_us)):
+            break
+    else:
+        return None
+
+    palms = sum(not hold.is_over for hold in holds)
+    is_everyone = len(landed_us) == len(state.answering)
+    if is_everyone or (len(landed_us) > 1 and not palms):
+        known_us = max([landed_us[-1], *(hold.until_us for hold in holds if hold.is_over)])
+    else:  # the last word may be still to come
+        known_us = first.t_us + PATIENCE_US - 2  # just before the untimed hands and the closing
+    is_held = palms == 1 and not answers and not is_everyone
+    may_be_early = is_pile and (is_held or open_us is not None)
+    may_be_a_stray = len(landed_us) > 1 and landed_us[1] - first.t_us > REACTION_US
+    if (may_be_a_stray and not may_be_early) or not is_whole(record, first.t_us, holds):
+        return _void(known_us)
+    lines: list[Event] = [*hits]
+    if is_held:
+        lines.insert(0, events.Read(first.t_us))
+    elif open_us is not None and (answers or not palms):
+        lines[:0] = [events.Read(min(open_us, first.t_us)), events.Open(open_us)]
+    return Race(Wait(known_us), sorted(lines, key=lambda line: line.t_us))
+
+
+def _unfelt_race(record: PadRecord, state: DeclicState, vouched_us: int | None) -> Race | None:
+    """With no centre, the reader starts it: by a lift that everyone follows, or by a truth."""
+    if vouched_us:
+        absences = [away for hand in _hands(state) for away in record.absences(hand)]
+        from_us = max(record.ready_us, vouched_us - GIVE_UP_US)
+    else:
+        absences, from_us = _away(record, state), record.ready_us
+    hits = [
+        _untimed(away, vouched_us or away.from_us, "likely")
+        for away in sorted(absences, key=lambda away: away.from_us)
+        if away.from_us >= from_us and away.length_us >= HOVER_US
+    ]
+    holds = _holds(record, state)
+    open_us, answers = _last_word(holds, hits)
+    lines: Sequence[Event]
+    if open_us is not None and answers:
+        last_left_us = vouched_us or lunge_us(record, state, open_us)
+        if last_left_us is None:
+            return None
+        due = events.Close(pile_is_still_us(open_us, last_left_us))
+        lines = [events.Read(open_us), events.Open(open_us)]
+    elif vouched_us and len({hit.seat for hit in hits}) >= min(2, len(state.answering)):
+        due, lines = events.Close(vouched_us), hits[-1:]
+    else:
+        return None
+    return Race(due, lines) if is_whole(record, _moved_us(hits[0]), holds) else _void(due.t_us)
+
+
+def _last_word(holds: Sequence[Span], hits: Sequence[Hit]) -> tuple[int | None, int]:
+    """The end of a hold that most hands follow, or else the latest, and how many follow it."""
+
+    def answers(lift_us: int) -> int:
+        return sum(-EARLY_US <= _moved_us(hit) - lift_us <= REACTION_US for hit in hits)
+
+    set_off_us = [
+        _moved_us(hit) if hit.untimed else max(_moved_us(hit), hit.t_us - _SLOWEST_FLIGHT_US)
+        for hit in hits
+    ]
+    lifts_us = [
+        hold.until_us
+        for hold in holds
+        if hold.is_over and any(hold.until_us >= t_us - REACTION_US for t_us in set_off_us)
+    ]
+    open_us = max(lifts_us, key=lambda t_us: (answers(t_us), t_us), default=None)
+    return open_us, 0 if open_us is None else answers(open_us)
+
+
+def _holds(record: PadRecord, state: DeclicState) -> list[Span]:
+    """The reader's touches that are long enough for a sentence, or may yet be."""
+    return [
+        touch
+        for touch in record.touches(state.reader)
+        if touch.until_us - max(touch.from_us, record.since_us) >= READ_HOLD_US
+    ]
+
+
+def _hands(state: DeclicState) -> list[int]:
+    return [2 * seat + side for seat in state.answering for side in (0, 1)]
+
+
+def _away(record: PadRecord, state: DeclicState) -> list[Span]:
+    return [Span(hand, record.left_us(hand)) for hand in _hands(state) if not record.down(hand)]
+
+
+def _untimed(away: Span, t_us: int, odds: Odds) -> Hit:
+    seat, is_right = divmod(away.hand, 2)
+    return Hit(
+        t_us, seat, "right" if is_right else "left", FLIGHT_UNCERTAINTY_US, away.from_us, True, odds
+    )
+
+
+def _moved_us(hit: Hit) -> int:
+    return hit.t_us if hit.left_us is None else hit.left_us
+
+
+def _void(t_us: int) -> Race:
+    """The sentence may have been heard, so it is begun in order to be voided."""
+    return Race(events.Void(t_us, hand_may_be_lost=True), [events.Read(t_us)])
