@@ -102,14 +102,14 @@ class ShownGame:
 def declic(names, language="en", answer=None, text=None, **setup):
     """With an `answer`, every card is `text`, or else the built-in deck's longest sentence."""
     if answer is not None:
-        items = decks.builtin_items("sentences", language)
+        items = decks.builtin_items("sentences", language, None)
         text = text or max((item.text for item in items), key=len)
         setup["cards"] = (SentenceCard("green", (Sentence(text, answer),) * 4),)
     return ShownGame(events.DeclicStart("start", 1, tuple(names), 0, **setup), language)
 
 
 def times_up(names, language="en", digital=True, teams=2):
-    items = decks.builtin_items("words", language)
+    items = decks.builtin_items("words", language, None)
     words = tuple(sorted((item.text for item in items), key=len)[-50:]) if digital else ()
     seats = tuple(tuple(range(team, len(names), teams)) for team in range(teams))
     setup = events.TimesUpStart(
