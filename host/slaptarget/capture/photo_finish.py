@@ -2,10 +2,13 @@
 
 from collections import deque
 from collections.abc import Callable, Mapping
+from itertools import cycle
+from math import inf
 from typing import NamedTuple
 
-from slap_protocol.messages import CAPTURE_DIFFERENCES, CAPTURE_LAST_HIT
+from slap_protocol.messages import CAPTURE_DIFFERENCES, CAPTURE_LAST_HIT, CAPTURE_NOW
 from slap_protocol.reports import Arrival, Heartbeat, Hello, Hit, Report, Scan
+from slaptarget.capture import trace
 from slaptarget.capture.coupling import coupling_curve
 from slaptarget.capture.download import Download
 from slaptarget.capture.picture import CLOSE_US, Lane, Mark, draw, races, zoom_to
@@ -13,7 +16,10 @@ from slaptarget.capture.picture import CLOSE_US, Lane, Mark, draw, races, zoom_t
 _KEPT_PHOTOS = 4
 _KEPT_HITS = 128  # those of a capture, and of all the time that it takes to arrive
 _MOST_LANES = 7  # a full table's answering players
-
+_CLEAR_US = 300_000  # longer than a hand takes to come or go
+_FEWEST_IDLE_SCANS = 64
+_IDLE_LASTS_US = 120_000_000  # the pads' levels drift
+_IDLE_AGAIN_US = 3_000_000
 
 _Landing = Hit | Arrival
 
@@ -33,39 +39,33 @@ class _Photo(NamedTuple):
 
 
 class PhotoFinish:
-    """Does no I/O: its requests to the board go through `send`."""
+    """Does no I/O: its requests to the board go through `send`.
+
+    While the pads are clear it also fetches idle scans, without which no detector reads a trace.
+    """
 
     def __init__(self, send: Callable[[bytes], None]) -> None:
         self._send = send
-        self._hits: deque[_Landing] = deque(maxlen=_KEPT_HITS)
-        self._photos: deque[_Photo] = deque(maxlen=_KEPT_PHOTOS)
-        self._download: Download | None = None
-        self._last_capture_id: int | None = None
-        self._wanted: type[_Landing] = Hit
+        self._forget(has_centre=False)
 
     def on_report(self, report: Report) -> bool:
-        """True when a new picture is ready."""
+        """True when a new capture has come."""
         if isinstance(report, _Landing):
             self._on_hit(report)
         elif isinstance(report, Hello):
-            self._hits.clear()
-            self._photos.clear()
-            self._download = self._last_capture_id = None
-        elif download := self._download:
-            if isinstance(report, Scan):
-                download.on_scan(report)
-            elif isinstance(report, Heartbeat):
-                download.on_heartbeat(report)
-            return download.finished and self._keep(download)
-        return False
+            self._forget(report.has_centre)
+        elif isinstance(report, Heartbeat):
+            self._on_heartbeat(report)
+        elif isinstance(report, Scan) and self._download:
+            self._download.on_scan(report)
+        return bool(self._download and self._download.finished and self._keep(self._download))
 
     def has(self, device_us: int) -> bool:
-        return any(photo.spans(device_us) for photo in self._photos)
+        return self._photo_at(device_us) is not None
 
     def svg(self, device_us: int, labels: Mapping[int, str]) -> str | None:
         """The race at that time, among the labelled pads. None if there is no picture of it."""
-        photo = next((photo for photo in self._photos if photo.spans(device_us)), None)
-        if photo is None:
+        if (photo := self._photo_at(device_us)) is None:
             return None
         hits = _race_at(device_us, [hit for hit in photo.hits if hit.pad in labels])
         lanes = [
@@ -74,36 +74,88 @@ class PhotoFinish:
         ]
         return draw(lanes, zoom_to([lane.marks[0] for lane in lanes])) if lanes else None
 
+    def trace(self, device_us: int) -> list[trace.Scan] | None:
+        """That race's scans, after a lead-in made by laying the idle scans end to end."""
+        if (photo := self._photo_at(device_us)) is None or not self._idle:
+            return None
+        is_pile = isinstance(photo.hits[0], Arrival)
+        lead_in = zip(range(0, trace.LEAD_IN_US, self._period_us), cycle(self._idle))
+        shift_us = trace.LEAD_IN_US + _CLEAR_US - photo.scans[0].device_us
+        rows = [*lead_in, *((scan.device_us + shift_us, scan) for scan in photo.scans)]
+        return [trace.scan_of(row, t_us, is_pile) for t_us, row in rows]
+
+    def _forget(self, has_centre: bool) -> None:
+        self._has_centre = has_centre
+        self._hits: deque[_Landing] = deque(maxlen=_KEPT_HITS)
+        self._photos: deque[_Photo] = deque(maxlen=_KEPT_PHOTOS)
+        self._download: Download | None = None
+        self._wanted: type[_Landing] | None = None  # or else idle scans
+        self._last_capture_id: int | None = None
+        self._idle: list[Scan] = []
+        self._idle_due_us = self._period_us = 0
+        self._clear_from_us = self._idle_from_us = 0  # now, and when idle scans were asked for
+
+    def _photo_at(self, device_us: int) -> _Photo | None:
+        return next((photo for photo in self._photos if photo.spans(device_us)), None)
+
+    def _on_heartbeat(self, beat: Heartbeat) -> None:
+        self._period_us = max(beat.scan_period_us, 1)
+        if beat.pads_down:
+            self._clear_from_us = beat.device_us + _CLEAR_US
+        if self._download:
+            self._download.on_heartbeat(beat)
+        elif beat.device_us >= max(self._idle_due_us, self._clear_from_us + _CLEAR_US):
+            self._idle_due_us = beat.device_us + _IDLE_LASTS_US
+            self._idle_from_us = self._clear_from_us
+            self._ask(None)
+
     def _on_hit(self, hit: _Landing) -> None:
+        """A new request makes the board drop the capture that it is sending.
+
+        A race is worth more than idle scans, and a pile more than hands laid on their pads.
+        """
         last = next((each for each in reversed(self._hits) if type(each) is type(hit)), None)
-        if last and hit.device_us - last.device_us <= CLOSE_US:
+        is_worth_more = self._wanted is None or (self._wanted, type(hit)) == (Hit, Arrival)
+        is_close = last and hit.device_us - last.device_us <= CLOSE_US
+        if is_close and (is_worth_more or not self._download):
+            if self._download and self._wanted is None:
+                self._idle_due_us = 0
             self._ask(type(hit))
         self._hits.append(hit)
 
-    def _ask(self, wanted: type[_Landing]) -> None:
-        """A second request makes the board drop the capture that it is sending.
-
-        Only a pile is worth that, when the capture is of hands that were laid on their pads.
-        """
-        if self._download and (wanted is Hit or self._wanted is Arrival):
-            return
-        if self._download and self._download.capture_id is not None:
-            self._last_capture_id = self._download.capture_id
-        which = CAPTURE_LAST_HIT | CAPTURE_DIFFERENCES * (wanted is Arrival)
+    def _ask(self, wanted: type[_Landing] | None) -> None:
+        self._drop_download()
+        which = CAPTURE_LAST_HIT if wanted else CAPTURE_NOW
+        which |= CAPTURE_DIFFERENCES * (wanted is Arrival if wanted else self._has_centre)
         self._download, self._wanted = Download(self._send, which, self._last_capture_id), wanted
 
-    def _keep(self, download: Download) -> bool:
+    def _drop_download(self) -> None:
+        if self._download and self._download.capture_id is not None:
+            self._last_capture_id = self._download.capture_id
         self._download = None
-        if download.capture_id is not None:
-            self._last_capture_id = download.capture_id
+
+    def _keep(self, download: Download) -> bool:
+        self._drop_download()
         photo = _Photo(download.scans, [])
         if not download.complete or not photo.scans:
             return False
+        if self._wanted is None:
+            return self._keep_idle(photo.scans)
         wanted = (hit for hit in self._hits if isinstance(hit, self._wanted))
         photo.hits.extend(hit for hit in wanted if photo.spans(hit.device_us))
         if len(photo.hits) < 2:
             return False
         self._photos.append(photo)
+        return True
+
+    def _keep_idle(self, scans: list[Scan]) -> bool:
+        from_us = self._idle_from_us
+        to_us = min((h.device_us for h in self._hits if h.device_us > from_us), default=inf)
+        idle = [scan for scan in scans if from_us <= scan.device_us < to_us - _CLEAR_US]
+        if len(idle) < _FEWEST_IDLE_SCANS:
+            self._idle_due_us = scans[-1].device_us + _IDLE_AGAIN_US
+            return False
+        self._idle = idle[len(idle) % 2 :]  # so that the centre's steps still alternate
         return True
 
 
