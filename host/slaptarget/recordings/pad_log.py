@@ -12,6 +12,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from slap_protocol import codes, ticks
 from slaptarget.errors import BadInput
@@ -67,10 +68,11 @@ class Gap(_Entry, frozen=True, tag="gap"):
     cause: Cause
 
 
-class Command(_Entry, frozen=True, tag="command"):
+class Command(_Entry, frozen=True, tag="command", omit_defaults=True):
     """From a phone or the voice, whether or not the rules then took it."""
 
     event: Any  # an `events.Event` of any game
+    was_waiting: bool = False  # for the watermark, when the gap before it came
 
 
 class Screens(_Entry, frozen=True, tag="screens"):
@@ -158,7 +160,7 @@ def _entries(path: Path, data: bytes, seats: int) -> Iterator[Entry]:
         try:
             entry = decoder.decode(line)
             if isinstance(entry, Command):
-                entry = Command(entry.t_us, msgspec.convert(entry.event, any_event()))
+                entry = replace(entry, event=msgspec.convert(entry.event, any_event()))
                 events.check_seats(entry.event, seats)
         except (ValueError, RecursionError, msgspec.DecodeError) as error:
             if not line.endswith("\n"):  # torn by a crash

@@ -38,7 +38,9 @@ class LoggingReferee(Referee):
 
     def interrupt(self) -> None:
         self._note(pad_log.Gap(self.clock.t_us, self._gap_cause))
+        self._is_in_gap = True
         super().interrupt()
+        self._is_in_gap = False
 
     def tick(self, host_ns: int) -> None:
         super().tick(host_ns)
@@ -48,13 +50,14 @@ class LoggingReferee(Referee):
         Referee.__init__(self, match, self._journal, has_target)
         self._gap_cause = "resumed"
         self._screens = (False, False)
-        self._journal_is_ahead = False
+        self._journal_is_ahead = self._is_in_gap = False
+        self._noted_us = 0
         self._note(pad_log.Open(self.clock.t_us, has_target))
 
     def _obey(self, command: _Command) -> None:
         if command.step in (None, self.step):
             t_us = command.event.t_us if self.clock.follows_target else self.clock.t_us
-            self._note(pad_log.Command(t_us, replace(command.event, t_us=t_us)))
+            self._note(pad_log.Command(t_us, replace(command.event, t_us=t_us), self._is_in_gap))
         super()._obey(command)
 
     def _journal(self, lines: list[Event], said: list[Announcement]) -> None:
@@ -62,8 +65,9 @@ class LoggingReferee(Referee):
         self._to_journal(lines, said)
 
     def _note(self, entry: pad_log.Entry) -> None:
-        self._noted_us = entry.t_us
-        self._to_log(entry)
+        """A command's time is an estimate, which may fall before that of the command ahead."""
+        self._noted_us = max(self._noted_us, entry.t_us)
+        self._to_log(replace(entry, t_us=self._noted_us))
 
     def _note_screens(self) -> None:
         screens = self.has_controller, self.secret_watch.is_unopened

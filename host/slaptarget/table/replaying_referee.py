@@ -9,7 +9,8 @@ from collections import deque
 from collections.abc import Iterable
 
 from slap_protocol import reports, ticks
-from slaptarget.games.events import Start
+from slaptarget.games.announcements import Announcement
+from slaptarget.games.events import Event, Start
 from slaptarget.games.match import Match
 from slaptarget.recordings import pad_log
 from slaptarget.table.logging_referee import LoggingReferee, Note, report_of
@@ -43,7 +44,7 @@ class ReplayingReferee(LoggingReferee):
         opening = self._entries.popleft()
         assert isinstance(opening, pad_log.Open)
         self._recorded_screens = pad_log.Screens(0)
-        self._pads_mask = self._host_ns = 0
+        self._pads_mask = self._host_ns = self._journalled_us = 0
         self._awaits_restart = False
         super().__init__(match, sink, opening.has_target, note)
 
@@ -57,6 +58,7 @@ class ReplayingReferee(LoggingReferee):
         if not (self._entries or self._awaits_restart):
             super().on_report(report, host_ns)
         elif isinstance(report, reports.Hello | reports.Lost):
+            self._enact_before(None)
             self._awaits_restart = False
         elif isinstance(report, reports.Heartbeat | _Hand) and not self._awaits_restart:
             self._follow_wire(report)
@@ -76,10 +78,13 @@ class ReplayingReferee(LoggingReferee):
         if not self._entries:
             super().end_narration(host_ns)
 
+    def _journal(self, lines: list[Event], said: list[Announcement]) -> None:
+        self._journalled_us = lines[-1].t_us if lines else self._journalled_us
+        super()._journal(lines, said)
+
     def _follow_wire(self, report: reports.Heartbeat | _Hand) -> None:
         was_following = self.clock.follows_target
-        while self._entries and self._comes_before(self._entries[0], report):
-            self._enact(self._entries.popleft())
+        self._enact_before(report.device_us)
         if was_following and not self.clock.follows_target:
             self._awaits_restart = True
             return
@@ -90,34 +95,44 @@ class ReplayingReferee(LoggingReferee):
             self._entries.popleft()
         self._give(report)
 
-    def _comes_before(self, entry: pad_log.Entry, report: reports.Heartbeat | _Hand) -> bool:
-        if isinstance(entry, pad_log.Hand | pad_log.Watch):
-            return False
-        device_us = self.clock.device_us(entry.t_us)
-        return device_us is None or device_us <= report.device_us
+    def _enact_before(self, device_us: int | None) -> None:
+        """What the wire cannot bring, up to this time, or as far as the next thing that it can."""
+        while self._entries and not isinstance(self._entries[0], pad_log.Hand | pad_log.Watch):
+            due_us = self.clock.device_us(self._entries[0].t_us)
+            if due_us is not None and device_us is not None and due_us > device_us:
+                return
+            self._enact(self._entries.popleft())
 
     def _enact(self, entry: pad_log.Entry) -> None:
         self._let_time_pass(entry.t_us)
         match entry:
             case pad_log.Open():
                 self._recorded_screens = pad_log.Screens(0)
+                self.match.t_us = max(self._journalled_us, entry.t_us)  # as read from its file
                 self._open(self.match, entry.has_target)
-                self.clock.t_us = max(self.clock.t_us, entry.t_us)
             case pad_log.Watch():
                 down = sum(1 << pad for pad in set(entry.pads_down))
                 self._give(reports.Heartbeat(self._device_us(entry.t_us), 0, down, ()))
             case pad_log.Press() | pad_log.Release() | pad_log.Arrival():
                 self._give(report_of(entry, self._device_us(entry.t_us)))
-            case pad_log.Gap(cause="resumed"):
-                self.interrupt()
-            case pad_log.Gap(cause="unplugged"):
-                super().on_target_lost()
             case pad_log.Gap():
-                self._give(_HELLO if entry.cause == "reset" else reports.Lost(1))
+                self._enact_gap(entry.cause)
             case pad_log.Command():
                 self._obey(_Command(entry.event, None, None))
             case pad_log.Screens():
                 self._recorded_screens = entry
+
+    def _enact_gap(self, cause: pad_log.Cause) -> None:
+        entries = self._entries
+        while entries and isinstance(entry := entries[0], pad_log.Command) and entry.was_waiting:
+            self._commands.append(_Command(entry.event, None, None))
+            entries.popleft()
+        if cause == "resumed":
+            self.interrupt()
+        elif cause == "unplugged":
+            super().on_target_lost()
+        else:
+            self._give(_HELLO if cause == "reset" else reports.Lost(1))
 
     def _let_time_pass(self, t_us: int) -> None:
         while self.clock.follows_target and self.clock.t_us < t_us:

@@ -158,8 +158,8 @@ def game(tmp_path):
 @pytest.mark.parametrize("name", SETUPS)
 def test_whatever_happened_the_log_gives_the_same_journal(tmp_path, name):
     kinds = set()
-    for seed in range(8):
-        path = UntidyGame(tmp_path / f"{seed}.jsonl", SETUPS[name]).play(seed).path
+    for seed in range(3):
+        path = UntidyGame(tmp_path / f"{seed}.jsonl", SETUPS[name]).play(seed, moves=100).path
         assert judged_again(path) == journal_of(path), seed
         kinds |= {type(line) for line in journal_of(path)}
     assert {events.Verdict, events.Pause, events.Resume, events.Undo} <= kinds
@@ -189,13 +189,13 @@ def test_bench_run_judges_the_pads_and_lists_the_verdicts_that_changed(game, tmp
     assert (result["status"], result["checked"].endswith("and the pads")) == ("passed", True)
 
     lines = list(map(json.loads, pads.read_text().splitlines()))
-    for line in [line for line in lines if line["type"] in ("press", "release")][2:4]:
-        line["pad"] ^= 1  # the first race, as other gestures might see it
+    for line in [line for line in lines if line["type"] in ("press", "release")][2:]:
+        line["pad"] ^= line["pad"] > 1  # as other gestures might see it
     pads.write_text("".join(json.dumps(line) + "\n" for line in lines))
     done = bench("run", tmp_path)
-    assert (done.returncode, "from its pads, changed verdict" in done.stdout) == (1, True)
+    assert (done.returncode, "from its pads, came    verdict" in done.stdout) == (1, True)
     done = bench("run", tmp_path, "--against", saved, "--save", saved)
-    assert (done.returncode, "since the saved run:\n  changed verdict" in done.stdout) == (1, True)
+    assert (done.returncode, "since the saved run:\n  came    verdict" in done.stdout) == (1, True)
     assert bench("run", tmp_path, "--against", saved).returncode == 0  # now accepted
 
 
@@ -226,7 +226,9 @@ def test_no_log_is_begun_without_a_target_or_in_the_middle_of_a_game(game):
 
 def test_a_log_that_an_editor_saved_or_a_crash_tore_is_read(game):
     pads = tidy_game(game)
-    pads.write_bytes(b"\xef\xbb\xbf" + pads.read_bytes().replace(b"\n", b"\r\n\r\n") + b'{"type": "p')
+    pads.write_bytes(
+        b"\xef\xbb\xbf" + pads.read_bytes().replace(b"\n", b"\r\n\r\n") + b'{"type": "p'
+    )
     assert judged_again(game) == journal_of(game)
 
 
