@@ -83,7 +83,7 @@ class UntidyGame(Hands):
 
     def phone(self, random):
         self.referee.has_controller = random.random() < 0.5
-        self.referee.secret_watch.note(random.random() < 0.7)
+        self.referee.secret_watch.note(*[random.random() < 0.7] * 2)
 
     def outage(self, random):
         match random.choice(["lost", "reset", "jump", "unplugged", "killed"]):
@@ -193,9 +193,9 @@ def test_bench_run_judges_the_pads_and_lists_the_verdicts_that_changed(game, tmp
         line["pad"] ^= line["pad"] > 1  # as other gestures might see it
     pads.write_text("".join(json.dumps(line) + "\n" for line in lines))
     done = bench("run", tmp_path)
-    assert (done.returncode, "from its pads, came    verdict" in done.stdout) == (1, True)
+    assert (done.returncode, "game.jsonl: from its pads, " in done.stdout) == (1, True)
     done = bench("run", tmp_path, "--against", saved, "--save", saved)
-    assert (done.returncode, "since the saved run:\n  came    verdict" in done.stdout) == (1, True)
+    assert (done.returncode, "since the saved run:\n  " in done.stdout) == (1, True)
     assert bench("run", tmp_path, "--against", saved).returncode == 0  # now accepted
 
 

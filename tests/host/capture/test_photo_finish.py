@@ -70,7 +70,7 @@ def test_it_gives_up_on_a_board_that_never_answers_and_tries_the_next_race():
     photo = PhotoFinish(sent.append)
     photo.on_report(Hit(0, 0, 100))
     photo.on_report(Hit(2, 1, 100))
-    assert not any(photo.on_report(Heartbeat(t, 250, 0, ())) for t in range(0, 60_000_000, 50_000))
+    assert not any(photo.on_report(Heartbeat(t, 250, 1, ())) for t in range(0, 60_000_000, 50_000))
     assert sent == [ASK] * 8
     assert photographed(photo=photo, at_us=61_000_000).has(61_000_000)
 
