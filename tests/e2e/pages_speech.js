@@ -1,6 +1,6 @@
 // A stand-in for speech and for sound, since headless Chromium has neither voices nor ears.
 
-window.speech = { voices: [], queue: [], tones: [] };
+window.speech = { voices: [], queue: [], tones: [], starts: true, unlocked: 0 };
 
 window.SpeechSynthesisUtterance = class {
   constructor(text) {
@@ -10,7 +10,11 @@ window.SpeechSynthesisUtterance = class {
 
 const synthesis = Object.assign(new EventTarget(), {
   getVoices: () => window.speech.voices,
-  speak: (utterance) => window.speech.queue.push(utterance),
+  speak(utterance) {
+    if (utterance.text === "") return void window.speech.unlocked++;
+    window.speech.queue.push(utterance);
+    if (window.speech.starts) utterance.onstart();
+  },
   // As Safari does, it reports what it cuts off as having ended.
   cancel: () => window.speech.finish(),
 });

@@ -12,6 +12,7 @@ from tests.support import events
 SPEECH = browser_script("pages_speech.js")
 LOCAL = {"name": "local", "lang": "en_GB", "localService": True}
 REMOTE = {"name": "remote", "lang": "en-US", "localService": False, "default": True}
+SPARE = {"name": "spare", "lang": "en-IE", "localService": True}
 FRENCH = {"name": "french", "lang": "fr-FR", "localService": True}
 IS_VOICE = {"is_voice": True}
 
@@ -53,11 +54,11 @@ def test_a_voice_is_offered_only_while_there_is_one_for_the_language(screens, si
     display = fed_screen(screens, site, LAPTOP, SPEECH)
     table = declic(SHORT_NAMES)
     display.feed(table.show())
-    install(display, FRENCH)
+    install(display, FRENCH, REMOTE)  # which would be sent the players' names
     display.tap("Turn the sound on")
     assert display.commands == []
     install(display, FRENCH, LOCAL)
-    display.feed(table.play(events.Pause).show(you=IS_VOICE))
+    display.feed(table.play(events.Pause).show(you=IS_VOICE, speaker="browser"))
     display.page.evaluate("speech.queue[0].onerror({ error: 'synthesis-failed' })")
     display.feed(table.show(language="fr"))
     assert [command["can_speak"] for command in display.commands] == [True, False, True]
@@ -78,7 +79,7 @@ def test_speech_that_fails_does_not_open_the_slapping(screens, site):
     table = declic(SHORT_NAMES, answer=True)
     display.feed(table.show())
     display.tap("Turn the sound on")
-    for voice, failure in (LOCAL, "onend()"), (REMOTE, "onerror({ error: 'audio-busy' })"):
+    for voice, failure in (LOCAL, "onend()"), (SPARE, "onerror({ error: 'audio-busy' })"):
         install(display, voice)
         display.feed(table.play(events.Read, by_host=True).show(you=IS_VOICE, speaker="browser"))
         display.page.evaluate(f"speech.queue[0].{failure}")
@@ -86,6 +87,40 @@ def test_speech_that_fails_does_not_open_the_slapping(screens, site):
         display.page.evaluate("speech.finish()")
         table.play(events.Void)
     assert display.commands == [{"type": "voice", "can_speak": can} for can in (True, False)] * 2
+
+
+def offers(display):
+    return [command["can_speak"] for command in display.commands]
+
+
+def test_a_voice_that_fires_no_event_is_soon_dropped_for_good(screens, site):
+    display = fed_screen(screens, site, LAPTOP, SPEECH).freeze_time()
+    table = declic(SHORT_NAMES, answer=True)
+    display.feed(table.show())
+    install(display, LOCAL)
+    display.tap("Turn the sound on")
+    display.page.evaluate("speech.starts = false")
+    display.feed(table.play(events.Read, by_host=True).show(you=IS_VOICE, speaker="browser"))
+    display.page.clock.run_for(2600)
+    display.feed(table.show())
+    display.page.keyboard.press("Shift")
+    display.feed(table.play(events.Void).show())
+    assert offers(display) == [True, False]
+
+
+def test_a_tap_unlocks_the_voice_and_brings_it_back_after_a_refusal(screens, site):
+    display = fed_screen(screens, site, LAPTOP, SPEECH)
+    table = declic(SHORT_NAMES, answer=True)
+    display.feed(table.show())
+    install(display, LOCAL)
+    display.tap("Turn the sound on")
+    assert display.page.evaluate("speech.unlocked") == 1
+    display.feed(table.play(events.Read, by_host=True).show(you=IS_VOICE, speaker="browser"))
+    display.page.evaluate("speech.queue[0].onerror({ error: 'not-allowed' })")
+    display.feed(table.show())
+    assert offers(display) == [True, False]
+    display.tap("Turn the sound on")
+    assert (offers(display), display.page.evaluate("speech.unlocked")) == ([True, False, True], 2)
 
 
 def test_new_captions_cut_off_the_last_and_only_the_chosen_page_speaks(screens, site):

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from tests.support import sound_card
 from tests.support.tools import program
 
 
@@ -31,9 +32,7 @@ def x_display():
 @pytest.fixture
 def home(tmp_path):
     """The environment of a new user, whose sound card is the file `heard.raw`."""
-    card = f'pcm.!default {{ type file slave.pcm null file "|cat >> {tmp_path}/heard.raw" }}'
-    (tmp_path / ".asoundrc").write_text(card)
-    (tmp_path / "heard.raw").touch()
+    sound_card.install(tmp_path)
     (tmp_path / "run").mkdir(0o700)
     folders = {"HOME": str(tmp_path), "XDG_RUNTIME_DIR": str(tmp_path / "run")}
     return {"PATH": os.environ["PATH"], "LANG": "C.UTF-8", **folders}

@@ -2,16 +2,19 @@
 
 import asyncio
 import subprocess
+import time
 from pathlib import Path
 
 import numpy as np
+import pytest
 
+from slaptarget.announce.speech import Speech, Unheard
+from slaptarget.games.declic.reading import EARLY_US
 from tests.integration.browsers import PATIENCE_S, firefox, running
 from tests.integration.window import TABLET, Window
 from tests.support.daemon import Running, play
+from tests.support.sound_card import RATE, last_sound_s
 from tests.support.tools import SLAPTARGET, program
-
-RATE = 22_050  # espeak-ng's samples a second
 
 
 def loud_s(sound):
@@ -25,13 +28,26 @@ async def until_heard(card, enough):
             await asyncio.sleep(0.1)
 
 
+async def test_the_last_sound_is_not_placed_late_and_no_sound_card_is_noticed(
+    home, tmp_path, monkeypatch
+):
+    for name, value in home.items():
+        monkeypatch.setenv(name, value)
+    ago_s = await Speech().say("A zebra has stripes.", "en")
+    assert time.monotonic() - ago_s < last_sound_s(tmp_path) + EARLY_US / 1e6
+    assert (tmp_path / "heard.raw").read_bytes()[-RATE // 5 :].strip(b"\0")  # no final silence
+    (tmp_path / ".asoundrc").write_text("pcm.!default { type hw card 31 }")
+    with pytest.raises(Unheard):
+        await Speech().say("A zebra has stripes.", "en")
+
+
 async def test_the_computer_says_each_caption_in_the_tables_language(home, tmp_path):
     with Running(*SLAPTARGET, "play", "--data", tmp_path / "data", env=home) as daemon:
         async with daemon.page() as table:
             await table.start(["Ana", "Ben", "Chloé", "Dev"], game="times_up", language="fr")
             assert table.view["speaker"] == "host"
             for caption in table.view["captions"]:
-                command = [program("espeak-ng"), "-v", "fr", "--stdout", caption["text"]]
+                command = [program("espeak-ng"), "-v", "fr", "--stdout", caption["speech"]]
                 opening = subprocess.check_output(command)[44:][: 2 * RATE]  # after the header
                 assert loud_s(opening) > 0.2
                 await until_heard(tmp_path / "heard.raw", lambda it, opening=opening: opening in it)

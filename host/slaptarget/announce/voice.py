@@ -1,25 +1,31 @@
-"""Captions every announcement, and has it spoken from one place: a browser, else the host.
+"""Captions every announcement, and has it spoken from one place.
 
-Speech never delays the game. Each new batch of announcements cuts off the one before.
+That is the voice that the family chose, else a browser, else the system's synthesiser. Each new
+batch of announcements cuts off the one before. Only a narration holds up the game, and it ends
+when it has been heard: if one voice fails, the next starts it again, and the last is the screen.
 """
 
 import asyncio
-from collections import deque
+import logging
+import re
 from collections.abc import Callable, Sequence
+from itertools import count
 from typing import Any, Literal
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
-from slaptarget.announce.speech import Speech
+from slaptarget.announce.speech import LONGEST_TAIL_S, Speech, Unheard
 from slaptarget.games.announcements import Announcement, Narration, Phrasebook
-from slaptarget.messages import Language
+from slaptarget.messages import Language, words
 
 Speaker = Literal["browser", "host", "nobody"]
+_Source = Speech | Literal["browser", "nobody"]
 
 _READING_S_A_CHARACTER = 0.07
-# A browser that never reports the end of its speech must not hold up the game for ever.
+# A page gives up on its own voice sooner than this. It is for a page that has frozen.
 _BROWSER_PATIENCE_S = 6.0
+_DURATION = re.compile(r"(\d+(?:[.,]\d+)?)\s(m?s)\b(?!['’])")
 
 
 class Caption(Struct):
@@ -28,98 +34,157 @@ class Caption(Struct):
     narration: bool  # a sentence that the host reads; the end of its speech opens the slapping
     kind: str = ""
     fields: dict[str, Any] = {}
+    speech: str = ""  # the text as it is to be said
+
+    def __post_init__(self) -> None:
+        self.speech = self.speech or self.text
 
 
 class Voice:
-    def __init__(self, speech: Speech | None, on_narrated: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        speech: Speech | None,
+        on_narrated: Callable[[int], None],
+        on_handed_over: Callable[[Speaker], None] = lambda failed: None,
+    ) -> None:
+        """`on_narrated` is told how many microseconds ago the last word was."""
         self.captions: tuple[Caption, ...] = ()
-        self._browser_speaks = False
+        self.chosen: Speech | None = None
         self._speech = speech
         self._on_narrated = on_narrated
-        self._last_id = 0
+        self._on_handed_over = on_handed_over
+        self._browser: object = None
+        self._failed: list[Speech] = []  # the latest last
+        self._ids = count(1)
         self._language: Language = "en"
-        self._unspoken: deque[Caption] = deque()
-        self._narration: tuple[int, asyncio.TimerHandle] | None = None
-
-    @property
-    def browser_speaks(self) -> bool:
-        return self._browser_speaks
-
-    @browser_speaks.setter
-    def browser_speaks(self, speaks: bool) -> None:
-        """A sentence that the browser has given up on is read again, from its start."""
-        gave_up, self._browser_speaks = self._browser_speaks and not speaks, speaks
-        if gave_up and self._narration:
-            self._deliver([caption for caption in self.captions if caption.narration])
+        self._narration: tuple[Caption, _Source] | None = None
+        self._task: asyncio.Task[None] | None = None
+        self._is_closed = False
 
     @property
     def speaker(self) -> Speaker:
-        if self.browser_speaks:
-            return "browser"
-        return "host" if self._speech and self._speech.available else "nobody"
+        source = self._narration[1] if self._narration else self._best()
+        return "host" if isinstance(source, Speech) else source
+
+    def use_browser(self, browser: object) -> None:
+        """The page that offers to speak, or None."""
+        has_changed, self._browser = browser is not self._browser, browser
+        if has_changed and self._narration and self._narration[1] == "browser":
+            self._deliver([self._narration[0]])
 
     def announce(
         self, announcements: Sequence[Announcement], players: Sequence[str], language: Language
     ) -> None:
-        self.hush()
-        phrasebook = Phrasebook(language, players)
-        self._language = language
-        self.captions = tuple(
-            Caption(
-                number, phrasebook.phrase(one), isinstance(one, Narration), one.kind, asdict(one)
+        phrasebook, self._language = Phrasebook(language, players), language
+        captions = []
+        for one in announcements:
+            text, is_narration = phrasebook.phrase(one), isinstance(one, Narration)
+            captions.append(
+                Caption(0, text, is_narration, one.kind, asdict(one), self._aloud(text))
             )
-            for number, one in enumerate(announcements, self._last_id + 1)
-        )
-        self._last_id += len(announcements)
-        self._deliver(self.captions)
+        self._deliver(captions)
 
-    def hush(self) -> None:
-        self.captions = ()
-        self._unspoken.clear()
-        self._forget_narration()
-        if self._speech:
-            self._speech.stop()
+    def expect(self, sentence: str | None) -> None:
+        """The sentence that may be narrated next, so that it can be got ready."""
+        texts = [caption.speech for caption in self.captions]
+        if self.chosen and self.chosen.speaks(self._language) and not self._is_closed:
+            self.chosen.prepare([*texts, self._aloud(sentence)] if sentence else texts)
+
+    def change_scene(self) -> None:
+        """The chosen voice gets another chance in each game."""
+        self._hush()
+        self._failed = [one for one in self._failed if one is not self.chosen]
+
+    def close(self) -> None:
+        """Pages that leave and late news from the target must not set it talking again."""
+        self._hush()
+        self._is_closed = True
 
     def spoken(self, caption_id: int) -> None:
-        if self._narration and self._narration[0] == caption_id:
-            self._forget_narration()
-            self._on_narrated()
+        """By the browser, which cannot tell when its last sound was."""
+        if self._narration and self._task:
+            caption, source = self._narration
+            if (caption.id, source) == (caption_id, "browser"):
+                self._task.cancel()
+                self._end_narration(LONGEST_TAIL_S)
+
+    def _hush(self) -> None:
+        self.captions, self._narration = (), None
+        if self._task:
+            self._task.cancel()
+
+    def _aloud(self, text: str) -> str:
+        def spelt_out(found: re.Match[str]) -> str:
+            number, unit = found.groups()
+            how_many = 1 if number == "1" else 2
+            return words(self._language).say(f"speech.{unit}", number=number, count=how_many)
+
+        return _DURATION.sub(spelt_out, text)
+
+    def _best(self) -> _Source:
+        def works(speech: Speech | None) -> bool:
+            return (
+                speech is not None and speech not in self._failed and speech.speaks(self._language)
+            )
+
+        if self.chosen and works(self.chosen):
+            return self.chosen
+        if self._browser:
+            return "browser"
+        return self._speech if self._speech and works(self._speech) else "nobody"
 
     def _deliver(self, captions: Sequence[Caption]) -> None:
-        for caption in captions:
-            if caption.narration:
-                self._await_narration(caption, self.speaker)
-        if self.speaker == "host":
-            self._unspoken.extend(captions)
-            self._speak_next()
-
-    def _await_narration(self, caption: Caption, speaker: Speaker) -> None:
-        """With no voice, the table reads the caption, and is given the time to."""
-        self._forget_narration()
-        wait_s = len(caption.text) * _READING_S_A_CHARACTER
-        if speaker != "nobody":
-            wait_s = 2 * wait_s + _BROWSER_PATIENCE_S
-        timer = asyncio.get_running_loop().call_later(wait_s, self.spoken, caption.id)
-        self._narration = (caption.id, timer)
-
-    def _forget_narration(self) -> None:
-        if self._narration:
-            self._narration[1].cancel()
-            self._narration = None
-
-    def _speak_next(self) -> None:
-        if not self._unspoken or self._speech is None:
+        """New ids tell a page to start speaking."""
+        self._hush()
+        if self._is_closed:
             return
-        caption = self._unspoken.popleft()
+        self.captions = tuple(replace(caption, id=next(self._ids)) for caption in captions)
+        source = self._best()
+        if narration := next((one for one in self.captions if one.narration), None):
+            self._narration = (narration, source)
+        elif source == "nobody":  # nothing waits for this, and the loudspeaker may be back
+            source = next((one for one in self._failed if one.speaks(self._language)), source)
+        if isinstance(source, Speech):
+            self._task = asyncio.create_task(self._speak(source))
+        elif narration:
+            self._task = asyncio.create_task(self._wait_for(narration, source))
 
-        def on_end(heard: bool) -> None:
-            if heard:
-                self.spoken(caption.id)
-                self._speak_next()
+    async def _speak(self, speech: Speech) -> None:
+        for caption in self.captions:
+            try:
+                ago_s = await speech.say(caption.speech, self._language)
+            except Unheard as cause:
+                self._note_failure(speech, cause)
+                self._hand_over("host")
                 return
-            self._unspoken.clear()
-            if self._narration:  # it may have been waiting behind the caption that failed
-                unheard = next(one for one in self.captions if one.narration)
-                self._await_narration(unheard, "nobody")
+            self._failed = [one for one in self._failed if one is not speech]
+            if caption.narration:
+                self._end_narration(ago_s)
 
-        self._speech.say(caption.text, self._language, on_end)
+    async def _wait_for(self, narration: Caption, speaker: Speaker) -> None:
+        """With no voice, the table reads the caption, and is given the time to."""
+        reading_s = len(narration.speech) * _READING_S_A_CHARACTER
+        if speaker == "nobody":
+            await asyncio.sleep(reading_s)
+            self._end_narration(0)
+        else:
+            await asyncio.sleep(2 * reading_s + _BROWSER_PATIENCE_S)
+            self._browser = None
+            self._hand_over("browser")
+
+    def _note_failure(self, speech: Speech, cause: Unheard) -> None:
+        if speech in self._failed:
+            self._failed.remove(speech)
+        else:
+            warning = words(self._language).say("speech.unheard", cause=cause)
+            logging.getLogger(__name__).warning(warning)
+        self._failed.append(speech)
+
+    def _hand_over(self, failed: Speaker) -> None:
+        if self._narration:
+            self._deliver([self._narration[0]])
+        self._on_handed_over(failed)
+
+    def _end_narration(self, ago_s: float) -> None:
+        self._narration = None
+        self._on_narrated(round(ago_s * 1e6))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from slaptarget.announce.piper import Piper
 from slaptarget.announce.speech import Speech
 from slaptarget.cli.output import language_option, user_language, warn
 from slaptarget.cli.serving import (
@@ -58,6 +59,12 @@ _PATH = click.Path(path_type=Path)
 @click.option("--resume", is_flag=True, help="Skip the lobby if the last game is unfinished.")
 @language_option
 @no_browser_option
+@click.option(
+    "--voice",
+    type=lambda text: Path(text) if Path(text).is_file() else text,
+    metavar="NAME_OR_FILE",
+    help="Speak with this Piper voice, such as en_US-ljspeech-medium. Needs slaptarget[voice].",
+)
 @click.option("--mute", is_flag=True, help="Never speak through this computer's own synthesiser.")
 def command(
     port: str | None,
@@ -70,6 +77,7 @@ def command(
     start: Path | None,
     language: Language | None,
     no_browser: bool,
+    voice: Path | str | None,
     mute: bool,
     origins: tuple[str, ...],
     resume: bool,
@@ -81,12 +89,17 @@ def command(
     check_lan(lan, http[0])
     if start and resume:
         raise UserError(Phrase("daemon.either", one="--start", other="--resume"))
+    if voice and mute:
+        raise UserError(Phrase("daemon.either", one="--voice", other="--mute"))
     decks = [read_deck(path, user_language()) for path in deck_paths]
     setup = open_recording(start, warn).setup if start else None
     folder = data or default_folder()
+    piper = Piper(str(voice)) if voice else None
 
     async def serve() -> None:
         async with AsyncExitStack() as stack:
+            if piper:
+                stack.callback(piper.close)
             storage = stack.enter_context(closing(Storage(folder)))
             lobby = storage.load_lobby() or Lobby(language=user_language())
             lobby.language = language or lobby.language
@@ -94,6 +107,9 @@ def command(
             log = stack.enter_context(background_log(lobby.language))
             address, speech = Address(*http, advertise), None if mute else Speech()
             daemon = Daemon(storage, lobby, address, speech, log.info, log.warning)
+            daemon.voice.chosen = piper
+            if piper and not piper.speaks(lobby.language):
+                log.warning(words(lobby.language).say("speech.other_language", voice=voice))
             daemon.server.access.allowed_origins = frozenset(origins)
             daemon.link.virtual_build = Build(room=room, centre=not no_centre)
             daemon.start_when_connected = setup

@@ -21,11 +21,11 @@ class Announcer:
         self._players = players
 
     def speak(self, scene: object, language: Language) -> None:
-        """A new scene with nothing to say silences the old one."""
+        """A new scene silences the old one."""
+        if self._scene != scene:
+            self._scene = scene
+            self._voice.change_scene()
         if self._gathered:
             self._voice.announce(self._gathered, self._players, language)
             self._tell(" ".join(caption.text for caption in self._voice.captions))
             self._gathered = []
-        elif self._scene != scene:
-            self._voice.hush()
-        self._scene = scene

@@ -1,6 +1,7 @@
 """The connected screens: what each is shown, and which one speaks."""
 
 import secrets
+from collections.abc import Mapping
 from itertools import count
 
 import msgspec
@@ -18,6 +19,7 @@ class _You(msgspec.Struct):
     join_url: str | None
     secret: Secret | None
     player: str | None  # whose own phone it is
+    ages: Mapping[str, int]
     error: Message | None
     error_id: int
 
@@ -68,7 +70,9 @@ class Clients:
         if client in self._clients:  # a command can fail after its sender has gone
             self._errors[client] = (error, next(self._error_ids))
 
-    def show(self, view: PublicView, secret: Secret | None, join_url: str | None) -> None:
+    def show(
+        self, view: PublicView, secret: Secret | None, join_url: str | None, ages: Mapping[str, int]
+    ) -> None:
         public = msgspec.json.encode(view)
         for client in self._clients:
             if client.role == "feed":
@@ -80,6 +84,7 @@ class Clients:
                 join_url if client.trusted else None,
                 secret if client is self.holder.client else None,
                 client.player,
+                ages if client.trusted and view.lobby else {},
                 *self._errors.get(client, (None, 0)),
             )
             client.post(b'{"view":%b,"you":%b}' % (public, msgspec.json.encode(you)))

@@ -30,7 +30,7 @@ class ReplayServer:
         self, recording: Recording, language: Language, tell: Callable[[str], None]
     ) -> None:
         self._playback = Playback(recording, language)
-        self._voice = Voice(None, lambda: None)
+        self._voice = Voice(None, lambda ago_us: None)
         self._announcer = Announcer(self._voice, tell)
         self._clients = Clients()
         self._watched = asyncio.Event()
@@ -73,8 +73,8 @@ class ReplayServer:
         self._publish()
 
     def _publish(self) -> None:
-        self._voice.browser_speaks = self._clients.voice is not None
-        self._clients.show(self._view(), None, None)
+        self._voice.use_browser(self._clients.voice)
+        self._clients.show(self._view(), None, None, {})
 
     def _view(self) -> PublicView:
         voice = self._voice

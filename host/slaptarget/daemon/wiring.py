@@ -10,7 +10,7 @@ import msgspec
 from slap_protocol.reports import Hello, Report
 from slaptarget import decks
 from slaptarget.announce.speech import Speech
-from slaptarget.announce.voice import Voice
+from slaptarget.announce.voice import Speaker, Voice
 from slaptarget.capture.photo_finish import PhotoFinish
 from slaptarget.daemon.announcer import Announcer
 from slaptarget.daemon.clients import Clients
@@ -58,9 +58,9 @@ class Daemon:
         warn: Tell,
     ) -> None:
         """Call on the event loop. `tell` and `warn` each write a line of the log."""
-        self._voice = Voice(speech, self._on_narrated)
+        self.voice = Voice(speech, self._on_narrated, self._on_unheard)
         self._terminal = TerminalLog(tell, warn, lobby.language)
-        self._announcer = Announcer(self._voice, tell)
+        self._announcer = Announcer(self.voice, tell)
         self.session = Session(storage, lobby, self._announcer.gather)
         self.server = WebServer(self, address, lambda: self.session.lobby.language)
         self.link = TargetLink(self._on_link)
@@ -91,7 +91,7 @@ class Daemon:
                 self._tick()
                 await asyncio.sleep(_TICK_S)
         finally:
-            self._voice.hush()
+            self.voice.close()
             self.session.close()
             if not self._storage.retry():
                 self._terminal.warn(Phrase("log.never_saved"))
@@ -153,7 +153,7 @@ class Daemon:
                 self._clients.offer_voice(client, can_speak)
             case commands.Spoken(caption_id):
                 if client is self._clients.voice:
-                    self._voice.spoken(caption_id)
+                    self.voice.spoken(caption_id)
             case commands.SetLan(lan):
                 self._in_background(client, self._set_lan(lan))
             case commands.UseVirtualTarget():
@@ -253,20 +253,26 @@ class Daemon:
             self._publish()
         self._lights.tick(host_ns)
 
-    def _on_narrated(self) -> None:
+    def _on_narrated(self, ago_us: int) -> None:
         if referee := self.session.referee:
-            referee.end_narration(time.monotonic_ns())
+            referee.end_narration(time.monotonic_ns() - 1000 * ago_us)
+
+    def _on_unheard(self, speaker: Speaker) -> None:
+        if speaker == "browser" and (frozen := self._clients.voice):
+            self._clients.offer_voice(frozen, can_speak=False)
+        self._publish()
 
     def _publish(self) -> None:
         session = self.session
         self._phones.tick()
         secret = self._follow_secret()
         session.changed = False
-        self._voice.browser_speaks = self._clients.voice is not None
+        self.voice.use_browser(self._clients.voice)
         self._announcer.speak(session.scene, (self._past.playback or session.lobby).language)
+        self.voice.expect(secret.sentence if secret else None)
         self._virtual_table.follow(session.referee)
         view = self._view()
-        self._clients.show(view, secret, self.server.join_url)
+        self._clients.show(view, secret, self.server.join_url, session.lobby.ages)
         self._terminal.note_view(view, self.server.join_url)
         self._lights.wanted = view.lights
         self._lights.tick(time.monotonic_ns())
@@ -286,8 +292,8 @@ class Daemon:
         lost_decks = self._cards.lost.values() if view.lobby else ()
         return Surroundings(
             run=self._clients.run,
-            captions=self._voice.captions,
-            speaker=self._voice.speaker,
+            captions=self.voice.captions,
+            speaker=self.voice.speaker,
             controllers=len(self._clients.controllers),
             lan=self.server.lan,
             photo_finish=photo_address(self._photo, referee) if referee else None,

@@ -10,6 +10,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 
 from slaptarget.cards import Language
 from slaptarget.games import events
+from slaptarget.games.choices import Age
 from slaptarget.games.listing import GAMES, any_event
 from slaptarget.games.refusals import Rejected as Rejected
 from slaptarget.messages import Phrase
@@ -49,6 +50,7 @@ class SetOptions(_Command, frozen=True, tag="options"):
 
 class AddPlayer(_Command, frozen=True, tag="add_player"):
     name: str
+    age: Age | None = None
 
 
 class EditPlayer(_Command, frozen=True, tag="edit_player"):
@@ -59,6 +61,7 @@ class EditPlayer(_Command, frozen=True, tag="edit_player"):
     team: Annotated[int, Meta(ge=0, le=5)] | UnsetType = UNSET
     head_start_ms: events.HeadStart | UnsetType = UNSET
     read_for: bool | UnsetType = UNSET
+    age: Age | UnsetType | None = UNSET
 
 
 class RemovePlayer(_Command, frozen=True, tag="remove_player"):

@@ -79,12 +79,13 @@ class Lobby(Choices):
                 if value is not UNSET and name in owner.__struct_fields__:
                     setattr(owner, name, value)
 
-    def add(self, name: str) -> None:
+    def add(self, name: str, age: int | None = None) -> None:
         if len(self.players) == MOST_PLAYERS:
             raise Rejected("too_many_players", Phrase("table.too_many_players", most=MOST_PLAYERS))
         smallest = min(self.teams, key=len, default=())
         team = self.players[smallest[0]].team if smallest else 0
         self.players.append(Player(self._unused(name), team=team))
+        self._set_age(self.players[-1], age)
         self._suggest_teams()
 
     def add_opponents(self) -> None:
@@ -105,6 +106,7 @@ class Lobby(Choices):
 
     def remove(self, name: str) -> None:
         self.players = [player for player in self.players if player.name != name]
+        self.ages.pop(name, None)
         if self.first == name:
             self.first = None
         self._suggest_teams()
@@ -113,8 +115,11 @@ class Lobby(Choices):
         player = self._find(edit.name)
         if edit.rename is not UNSET:
             player.name = self._unused(edit.rename, but=player)
+            self._set_age(player, self.ages.pop(edit.name, None))
             if self.first == edit.name:
                 self.first = player.name
+        if edit.age is not UNSET:
+            self._set_age(player, edit.age)
         if edit.position is not UNSET:
             self.players.remove(player)
             self.players.insert(edit.position, player)
@@ -166,6 +171,11 @@ class Lobby(Choices):
             seat = seats.get(player.name)
             if player.seat is None and seat is not None and not self.at(seat):
                 player.seat = seat
+
+    def _set_age(self, player: Player, age: int | None) -> None:
+        self.ages.pop(player.name, None)
+        if age is not None:
+            self.ages[player.name] = age
 
     def _find(self, name: str) -> Player:
         for player in self.players:

@@ -190,7 +190,7 @@ class Session:
                 self.lobby.set_options(command)
                 self.is_first_run &= command.digital is UNSET
             case commands.AddPlayer():
-                self.lobby.add(command.name)
+                self.lobby.add(command.name, command.age)
             case commands.EditPlayer():
                 self.lobby.edit(command)
             case commands.RemovePlayer():

@@ -1,82 +1,144 @@
-import asyncio
-import os
+"""Who speaks, and when a sentence counts as heard."""
 
-from slaptarget.announce.speech import Speech
+import asyncio
+
+import pytest
+
+from slaptarget.announce.speech import Speech, Unheard
 from slaptarget.announce.voice import Voice
 from slaptarget.games.announcements import GameOver, Narration, Notice
 
-
-def synthesiser(folder, monkeypatch, status=0):
-    """Stands in for espeak-ng, and writes down what it is given."""
-    script = folder / "espeak-ng"
-    script.write_text(f'#!/bin/sh\necho "$* | $(/bin/cat)" >> "{folder}/heard"\nexit {status}\n')
-    script.chmod(0o755)
-    monkeypatch.setitem(os.environ, "PATH", str(folder))
-    return folder / "heard"
+PAGE, OTHER_PAGE = object(), object()
 
 
-async def narrate(voice_for, announcements, players=()):
-    opened = asyncio.Event()
-    voice = voice_for(opened.set)
-    voice.announce(announcements, players, "fr")
-    await opened.wait()
-    return voice
+class Loudspeaker(Speech):
+    def __init__(self, works=True, language="fr"):
+        self.works, self.language = works, language
+        self.said, self.prepared = [], []
+
+    def speaks(self, language):
+        return language == self.language
+
+    def prepare(self, texts):
+        self.prepared = list(texts)
+
+    async def say(self, text, language):
+        if not self.works:
+            raise Unheard("no sound card")
+        self.said.append(text)
+        return 0.04
 
 
-async def test_a_name_reaches_the_synthesiser_as_text_only(tmp_path, monkeypatch):
-    heard = synthesiser(tmp_path, monkeypatch)
-    said = [GameOver((0,)), Narration("Un chat.")]
-    await narrate(lambda done: Voice(Speech(), done), said, ["-w $(x) [[a]]"])
-    assert heard.read_text("utf-8").splitlines() == [
-        "-v fr -b 1 --stdin | -w $(x)   a   gagne la partie\u00a0!",
-        "-v fr -b 1 --stdin | Un chat.",
-    ]
+class Listener:
+    def __init__(self, speech, chosen=None, browser=None):
+        self.opened, self.failures = asyncio.Queue(), []
+        self.voice = Voice(speech, self.opened.put_nowait, self.failures.append)
+        self.voice.chosen = chosen
+        self.voice.use_browser(browser)
+
+    async def hears(self, *announcements, language="fr"):
+        self.voice.announce(announcements, ["Ana"], language)
+        await asyncio.sleep(0)
 
 
-async def test_a_broken_synthesiser_leaves_the_caption_and_the_game_goes_on(tmp_path, monkeypatch):
-    synthesiser(tmp_path, monkeypatch, status=1)
-    voice = await narrate(lambda done: Voice(Speech(), done), [Narration("Non.")])
-    assert (voice.speaker, voice.captions[0].text) == ("nobody", "Non.")
+async def test_slapping_opens_from_the_last_sound_of_the_sentence():
+    table = Listener(speech := Loudspeaker())
+    await table.hears(GameOver((0,)), Narration("Un chat."))
+    assert await table.opened.get() == 40_000
+    assert speech.said == ["Ana gagne la partie\u00a0!", "Un chat."]
 
 
-async def test_a_sentence_behind_a_caption_that_failed_is_given_only_its_reading_time(
-    tmp_path, monkeypatch
-):
-    synthesiser(tmp_path, monkeypatch, status=1)
-    monkeypatch.setattr("slaptarget.announce.voice._BROWSER_PATIENCE_S", 10_000)
-    voice = await narrate(
-        lambda done: Voice(Speech(), done), [Notice("resumed"), Narration("Non.")]
-    )
-    assert voice.speaker == "nobody"
+async def test_a_browser_is_waited_for_and_its_unknown_tail_is_given_to_the_players():
+    table = Listener(speech := Loudspeaker(), browser=PAGE)
+    await table.hears(Notice("resumed"), Narration("Un chat."))
+    first, narration = table.voice.captions
+    table.voice.spoken(first.id)
+    assert table.opened.empty()
+    table.voice.spoken(narration.id)
+    table.voice.spoken(narration.id)
+    assert (table.opened.get_nowait(), table.opened.empty(), speech.said) == (500_000, True, [])
 
 
-async def test_when_a_browser_speaks_the_host_is_silent_and_waits_for_it(tmp_path, monkeypatch):
-    heard, opened = synthesiser(tmp_path, monkeypatch), []
-    voice = Voice(Speech(), lambda: opened.append(True))
-    voice.browser_speaks = True
-    voice.announce([Notice("resumed"), Narration("Un chat.")], (), "fr")
-    first, narration = voice.captions
-    voice.spoken(first.id)
-    assert not opened
-    voice.spoken(narration.id)
-    voice.spoken(narration.id)
-    assert (opened, len(asyncio.all_tasks()), heard.exists()) == ([True], 1, False)
+async def test_a_sentence_that_no_voice_can_say_is_shown_until_it_has_been_read(caplog):
+    table = Listener(Loudspeaker(works=False), chosen=Loudspeaker(works=False))
+    await table.hears(Notice("resumed"), Narration("Non."))
+    await asyncio.sleep(0)
+    assert (table.voice.speaker, table.opened.empty()) == ("nobody", True)
+    table.voice.use_browser(PAGE)  # which would hide the words
+    assert (table.voice.speaker, [one.text for one in table.voice.captions]) == ("nobody", ["Non."])
+    assert await table.opened.get() == 0
+    assert "no sound card" in caplog.text
 
 
-async def test_the_host_takes_over_a_sentence_that_the_browser_gives_up(tmp_path, monkeypatch):
-    heard, opened = synthesiser(tmp_path, monkeypatch), asyncio.Event()
-    voice = Voice(Speech(), opened.set)
-    voice.browser_speaks = True
-    voice.announce([Notice("resumed"), Narration("Un chat.")], (), "fr")
-    voice.browser_speaks = False
-    await opened.wait()
-    assert heard.read_text("utf-8") == "-v fr -b 1 --stdin | Un chat.\n"
+async def test_a_sentence_starts_again_each_time_that_a_browser_gives_it_up():
+    table = Listener(speech := Loudspeaker(), browser=PAGE)
+    await table.hears(Notice("resumed"), Narration("Un chat."))
+    abandoned = table.voice.captions[-1]
+    table.voice.use_browser(OTHER_PAGE)
+    table.voice.spoken(abandoned.id)
+    assert (table.opened.empty(), table.voice.captions[0].text) == (True, "Un chat.")
+    table.voice.use_browser(None)
+    await table.opened.get()
+    assert speech.said == ["Un chat."]
+
+
+async def test_a_frozen_page_loses_the_voice_and_its_sentence_is_said(monkeypatch):
+    monkeypatch.setattr("slaptarget.announce.voice._BROWSER_PATIENCE_S", -1)
+    table = Listener(speech := Loudspeaker(), browser=PAGE)
+    await table.hears(Narration("Non."))
+    await table.opened.get()
+    assert (speech.said, table.failures) == (["Non."], ["browser"])
+
+
+async def test_a_loudspeaker_that_comes_back_is_used_again():
+    table = Listener(speech := Loudspeaker(works=False))
+    await table.hears(Notice("paused"))
+    assert table.voice.speaker == "nobody"
+    speech.works = True
+    await table.hears(Notice("resumed"))
+    assert (table.voice.speaker, speech.said) == ("host", ["On reprend\u00a0!"])
+
+
+async def test_the_chosen_voice_comes_before_a_browser_in_its_language_and_while_it_works():
+    table = Listener(None, chosen := Loudspeaker(), PAGE)
+    await table.hears(Notice("paused"), language="en")
+    assert table.voice.speaker == "browser"
+    await table.hears(Notice("paused"))
+    table.voice.expect("Un chat.")
+    assert (chosen.said, chosen.prepared) == (["Pause."], ["Pause.", "Un chat."])
+    chosen.works = False
+    await table.hears(Narration("Un chat."))
+    assert table.voice.speaker == "browser"
+    table.voice.change_scene()
+    assert table.voice.speaker == "host"
+
+
+async def test_nothing_is_said_once_the_daemon_is_stopping():
+    table = Listener(speech := Loudspeaker())
+    table.voice.close()
+    await table.hears(Notice("target_lost"))
+    assert speech.said == []
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "said"),
+    [
+        ("en", "Ana by 12 ms.", "Ana by 12 milliseconds."),
+        ("en", "1 ms or 1.2 s", "1 millisecond or 1.2 seconds"),
+        ("fr", "1 ms ou 0,4 ms", "une milliseconde ou 0,4 millisecondes"),
+        ("fr", "Ordinateur 1 s’endort à 2 secondes", "Ordinateur 1 s’endort à 2 secondes"),
+    ],
+)
+async def test_units_are_shown_short_and_said_in_full(language, text, said):
+    table = Listener(None)
+    await table.hears(Narration(text), language=language)
+    assert (table.voice.captions[0].text, table.voice.captions[0].speech) == (text, said)
 
 
 async def test_a_caption_says_what_kind_it_is():
-    voice = Voice(None, lambda: None)
-    voice.announce([Notice("paused"), GameOver((0,))], ["Ana"], "en")
-    assert [(caption.kind, caption.fields) for caption in voice.captions] == [
+    table = Listener(None)
+    await table.hears(Notice("paused"), GameOver((0,)))
+    assert [(caption.kind, caption.fields) for caption in table.voice.captions] == [
         ("paused", {"what": "paused"}),
         ("game_over", {"winners": (0,)}),
     ]

@@ -2,7 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
-import { mayCommand, page, redraw } from "../core/page.js";
+import { mayCommand, page } from "../core/page.js";
 import { historyButton } from "../history/games.js";
 import { currentScreen, openPage } from "../parts/frame.js";
 import { icon } from "../parts/icons.js";
@@ -12,10 +12,11 @@ import { targetBadge } from "../parts/status.js";
 import { button } from "../parts/widgets.js";
 import { gameScreen } from "./game.js";
 import { awaitSound, soundsAreOn } from "./sounds.js";
-import { enableVoice, followCaptions } from "./voice.js";
+import { enableVoice, followCaptions, voiceAwaitsATap } from "./voice.js";
 
 const topBar = () => [
-  !soundsAreOn() && button(t("sound_on"), null, { class: "primary beckons", icon: "sound" }),
+  (!soundsAreOn() || voiceAwaitsATap()) &&
+    button(t("sound_on"), null, { class: "primary beckons", icon: "sound" }),
   !page.you.trusted && [
     page.view.lobby && historyButton(),
     h("span.badge", icon("eye"), t("view_only")),
@@ -29,13 +30,8 @@ const joinButton = () =>
     ? h("button.qr-button", { type: "button", onclick: openJoinSheet }, qrCode())
     : button(t("phone"), openJoinSheet, { class: "quiet", icon: "phone" });
 
-function onSoundAllowed() {
-  enableVoice();
-  redraw();
-}
-
 openPage("display", followCaptions, () => ({
   header: topBar(),
   main: [currentScreen(gameScreen), virtualPads()],
 }));
-awaitSound(onSoundAllowed);
+awaitSound(enableVoice);
