@@ -255,7 +255,7 @@ class Daemon:
 
     def _on_narrated(self, ago_us: int) -> None:
         if referee := self.session.referee:
-            referee.end_narration(time.monotonic_ns() - 1000 * ago_us)
+            referee.end_narration(time.monotonic_ns(), ago_us)
 
     def _on_unheard(self, speaker: Speaker) -> None:
         if speaker == "browser" and (frozen := self._clients.voice):
