@@ -41,7 +41,7 @@ class Scene(NamedTuple):
 
 def message(view, secret=None, **you):
     you = {"trusted": True, "is_voice": False, "join_url": JOIN_URL, "secret": secret, **you}
-    whole = {"view": view, "you": {"error": None, "error_id": 0, **you}}
+    whole = {"view": view, "you": {"error": None, "error_id": 0, "ages": {}, **you}}
     return msgspec.json.decode(msgspec.json.encode(whole))
 
 
@@ -130,9 +130,8 @@ def lobby(names, language="en", target=TARGET, game="declic", you=None, **fields
     problem = None if names else lobby_views.Message("too_few_players", "")
     claiming = options.claiming.name if options.claiming else None
     view = lobby_views.LobbyView(options.flat(), 2, 8, claiming, problem=problem, **shown)
-    return message(
-        PublicView("lobby", "lobby", language, target, view, lan=bool(names)), **(you or {})
-    )
+    you = {"ages": dict.fromkeys(names[:2], 41), **(you or {})}
+    return message(PublicView("lobby", "lobby", language, target, view, lan=bool(names)), **you)
 
 
 def removal(names, language="en", words=()):

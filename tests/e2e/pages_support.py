@@ -6,6 +6,7 @@ import shutil
 import sys
 import time
 from contextlib import contextmanager
+from itertools import zip_longest
 from pathlib import Path
 
 import pytest
@@ -176,9 +177,11 @@ class Screen:
             event = {"type": kind, "button": "left", "clickCount": 1, "timestamp": time_s, **where}
             devtools.send("Input.dispatchMouseEvent", event)
 
-    def add_players(self, names):
-        for name in names:
+    def add_players(self, names, ages=()):
+        for name, age in zip_longest(names, ages):
             self.page.get_by_label("First name").fill(name)
+            if age:
+                self.page.get_by_label("Age", exact=True).fill(str(age))
             self.page.keyboard.press("Enter")
             expect(self.button(f"Edit {name}")).to_be_visible()
 

@@ -1,6 +1,7 @@
 """Setting up a game against the real daemon: names, teams, decks, the removal and calibration."""
 
 import json
+import re
 
 from playwright.sync_api import expect
 
@@ -61,6 +62,23 @@ def test_times_up_is_set_up_and_played_with_no_target(screens, playing):
         expect(laptop.page.locator("html")).to_have_attribute("lang", "fr")
         display.tap("Utiliser la cible virtuelle")
         laptop.shows(".target-state", "Cible virtuelle")
+
+
+def test_an_age_follows_its_player_is_kept_and_is_not_public(screens, playing):
+    with playing("--virtual") as url:
+        phone = screens(PHONE).visit(f"{url}/controller")
+        phone.add_players(["Léa", "constructor", "Papa"], [107, None, 41])
+        expect(phone.button("Edit Papa")).to_contain_text("age 41")
+        expect(phone.button("Edit constructor")).to_have_text("constructor")
+        for name, new_name, age in ("Léa", "Lili", "7"), ("Papa", "Papa", ""):
+            phone.tap(f"Edit {name}")
+            phone.page.get_by_label("Age, if you like").fill(age)
+            phone.page.get_by_label("Name", exact=True).fill(new_name)
+            phone.tap("Done")
+        phone.until(lambda: phone.received[-1]["you"]["ages"] == {"Lili": 7})
+        assert not re.search(r'"ages?"', phone.page.request.get(f"{url}/api/state").text())
+    with playing("--virtual") as url:
+        expect(phone.visit(f"{url}/controller").button("Edit Lili")).to_contain_text("age 7")
 
 
 def test_players_are_edited_and_mistakes_explained(screens, playing):

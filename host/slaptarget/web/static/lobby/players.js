@@ -10,8 +10,11 @@ import { button, colour } from "../parts/widgets.js";
 const MOST_PLAYERS = 12;
 const MOST_IN_A_COLUMN = 6;
 const NAME_LENGTH = 24;
+const AGE = { name: "age", type: "number", inputmode: "numeric", min: 1, max: 120 };
 
 export const edit = (name, field) => (value) => send("edit_player", { name, [field]: value });
+
+const ageOf = (name) => new Map(Object.entries(page.you.ages)).get(name);
 
 export function playersPanel({ options, claiming, offers_opponents: offersOpponents }) {
   const rows = options.players.map((player, at) => playerRow(player, at, options, claiming));
@@ -33,20 +36,23 @@ export function playersPanel({ options, claiming, offers_opponents: offersOppone
 const nameInput = (props) =>
   h("input", { name: "player", maxlength: NAME_LENGTH, autocomplete: "off", ...props });
 
-/** `take(name)` says whether the name was sent. */
-export function nameForm(label, take, placeholder = t("new_player"), disabled = false) {
+const typedAge = (input) => input?.valueAsNumber || null;
+
+/** `take(name, age)` says whether they were sent. */
+export function nameForm(label, take, { placeholder = t("new_player"), disabled, asksAge } = {}) {
   const onsubmit = (event) => {
     event.preventDefault();
-    const input = event.target.elements.player;
+    const { player: input, age } = event.target.elements;
     // An empty name ends the typing, and gives the keys back to the virtual pads.
     if (!input.value.trim()) return input.blur();
-    if (take(input.value)) input.value = "";
+    if (take(input.value, typedAge(age))) event.target.reset();
     input.focus();
   };
   return h(
     "form.add-player",
     { onsubmit },
     nameInput({ "aria-label": t("new_player"), placeholder, disabled }),
+    asksAge && h("input.age", { ...AGE, "aria-label": t("age"), placeholder: t("age"), disabled }),
     button(label, null, { key: "add", type: "submit", icon: "plus", disabled }),
   );
 }
@@ -54,8 +60,9 @@ export function nameForm(label, take, placeholder = t("new_player"), disabled = 
 function addForm(players) {
   const keysArePads = page.role === "display" && page.view.target.virtual;
   const placeholder = t(players > 0 && keysArePads ? "next_player" : "new_player");
-  const add = (name) => send("add_player", { name });
-  return nameForm(t("add"), add, placeholder, players === MOST_PLAYERS);
+  const add = (name, age) => send("add_player", { name, age });
+  const disabled = players === MOST_PLAYERS;
+  return nameForm(t("add"), add, { placeholder, disabled, asksAge: true });
 }
 
 function playerRow(player, at, options, claiming) {
@@ -73,6 +80,7 @@ function playerRow(player, at, options, claiming) {
         onclick: () => openSheet(() => playerSheet(name)),
       },
       h("span.fit", h("bdi", name)),
+      ageOf(name) && h("small.years", t("years", { count: ageOf(name) })),
       flags,
       player.simulated && icon("robot"),
       options.phones && !page.view.missing_phones.includes(name) && icon("phone"),
@@ -91,6 +99,7 @@ function playerSheet(name) {
     if (typed !== name) edit(name, "rename")(typed);
     closeSheet();
   };
+  const onchange = ({ target }) => target.reportValidity() && edit(name, "age")(typedAge(target));
   const remove = thenClose(() => send("remove_player", { name }));
   return sheet(
     name,
@@ -98,6 +107,11 @@ function playerSheet(name) {
       "form.stack",
       { onsubmit },
       h("label.field", h("span.field-name", t("name")), nameInput({ value: name, required: true })),
+      h(
+        "label.field",
+        h("span.field-name", t("age_explained")),
+        h("input", { ...AGE, value: ageOf(name), onchange }),
+      ),
       gameModule().lobby?.fields(player, options),
       h(
         "div.pair",
