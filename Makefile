@@ -18,11 +18,10 @@ CARRIER := PYTHONPATH=firmware:protocol:host $(KICAD_PYTHON) -m board.carrier
 
 .PHONY: play deploy test e2e integration lint bench fuzz board carrier check-carrier lock
 
-play: .venv/.product
+play: .venv/.flash
 	$(BIN)/slaptarget play $(ARGS)
 
-deploy: .venv/.product
-	$(INSTALL) --constraint requirements-dev.lock esptool
+deploy: .venv/.flash
 	$(BIN)/slaptarget flash $(ARGS)
 
 test: .tools/.ready
@@ -74,6 +73,10 @@ lock: .venv/.uv
 .venv/.product: .venv/.uv pyproject.toml requirements.lock
 	$(INSTALL) --requirement requirements.lock --editable .
 	@touch $@
+
+# Only a new board needs esptool, so failing to fetch it stops no game.
+.venv/.flash: .venv/.product
+	-$(INSTALL) --constraint requirements-dev.lock esptool && touch $@
 
 .tools/.ready: .venv/.product requirements-dev.lock package-lock.json .ci/tools.py
 	$(INSTALL) --requirement requirements-dev.lock

@@ -8,6 +8,7 @@ import msgspec
 
 from slaptarget.games.listing import GAMES
 from slaptarget.kit.calibration.view import CalibrationView
+from slaptarget.kit.setup.page import SetupView
 from slaptarget.views.public import PublicView
 
 
@@ -18,6 +19,7 @@ async def view_schema() -> dict[str, Any]:
     fields = get_type_hints(PublicView) | {
         "game": games | None,
         "calibration": CalibrationView | None,
+        "setup": SetupView | None,
     }
     schema = msgspec.json.schema(msgspec.defstruct("View", list(fields.items())))
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}

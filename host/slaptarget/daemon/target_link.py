@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 
 from slaptarget.link.connection import Connection, connect
 from slaptarget.link.keeper import LinkKeeper, LinkNews
@@ -36,6 +36,10 @@ class TargetLink:
         self.virtual = None
         self.keep(None)
         return True
+
+    def lend_port(self) -> AbstractContextManager[None]:
+        """For a thread that flashes the board. The target is sought again afterwards."""
+        return self._keeper.lend_port() if self._keeper else nullcontext()
 
     def send(self, frames: bytes) -> None:
         if self._keeper:

@@ -22,17 +22,16 @@ from slaptarget.daemon.phones import Phones
 from slaptarget.daemon.photos import photo_address, photo_svg
 from slaptarget.daemon.schema import view_schema
 from slaptarget.daemon.target_link import TargetLink
+from slaptarget.daemon.target_setup import TargetSetup
 from slaptarget.daemon.terminal_log import Tell, TerminalLog
 from slaptarget.errors import UserError
 from slaptarget.games import events
-from slaptarget.kit.calibration.procedure import Calibration
 from slaptarget.link.keeper import LinkNews
 from slaptarget.messages import Phrase, words
 from slaptarget.table import commands
 from slaptarget.table.commands import Rejected
 from slaptarget.table.lobby import Lobby
 from slaptarget.table.session import Session
-from slaptarget.table.states import Aside
 from slaptarget.table.virtual_table import VirtualTable
 from slaptarget.views.lobby import Message
 from slaptarget.views.public import PublicView, Surroundings, session_view
@@ -73,6 +72,7 @@ class Daemon:
         self._virtual_table = VirtualTable(self.link.order)
         self._cards = KeptCards(storage, self.session)
         self._past = PastGames(storage, self.session, self._announcer.gather, self._publish)
+        self._setup = TargetSetup(self.session, self.link, self.server)
         self._tasks: set[asyncio.Task[None]] = set()
         self.server.access.token = storage.load_token()
         self.server.add_action("POST", "/api/token", self._renew_token)
@@ -164,7 +164,9 @@ class Daemon:
             case commands.UseBuiltinDeck():
                 self._cards.forget_files()
             case commands.Calibrate():
-                self._calibrate(command)
+                self._setup.calibrate(command)
+            case commands.SetUp():
+                self._setup.set_up(command, client.local)
             case _ if isinstance(command, commands.LobbyCommand):
                 self.session.edit_lobby(command)
 
@@ -205,19 +207,6 @@ class Daemon:
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
-    def _calibrate(self, command: commands.Calibrate) -> None:
-        session = self.session
-        match session.state, command.action:
-            case Aside(flow=Calibration()), "close":
-                session.leave()
-            case Aside(flow=Calibration() as calibration), "begin" | "skip" | "save" as action:
-                calibration.act(action)
-            case state, "open" if state.mode != "calibration":
-                if session.board.hello is None:
-                    raise Rejected("no_target", Phrase("table.no_target"))
-                calibration = Calibration(session.board.hello, self.link.send)
-                session.open(Aside("calibration", calibration, needs_target=True))
-
     def _on_link(self, batch: Sequence[LinkNews]) -> None:
         session, host_ns = self.session, time.monotonic_ns()
         for news in batch:
@@ -244,6 +233,7 @@ class Daemon:
     def _tick(self) -> None:
         host_ns = time.monotonic_ns()
         self._phones.tick()
+        self._setup.follow()
         self.session.tick(host_ns)
         if self.link.forget_dead_virtual_target():
             self.session.board.virtual = False

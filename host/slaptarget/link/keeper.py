@@ -2,8 +2,8 @@
 
 import threading
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from slap_protocol.reports import Report
@@ -44,6 +44,8 @@ class LinkKeeper:
         self._strangers: dict[str, tuple[float, LinkError]] = {}
         self._answered: str | None = None  # the last target's port, until it is unplugged
         self._stopping = threading.Event()
+        self._using_ports = threading.Lock()
+        self._is_asked_to_lend = False
         self._thread = threading.Thread(target=self._run, name="link", daemon=True)
 
     def start(self) -> None:
@@ -59,26 +61,40 @@ class LinkKeeper:
             with suppress(LinkError):
                 connection.send(frames)
 
+    @contextmanager
+    def lend_port(self) -> Iterator[None]:
+        """Waits until the keeper has let go of every port, which a handshake can delay."""
+        while not self._using_ports.acquire(timeout=ports.READ_TIMEOUT_S):
+            self._is_asked_to_lend = True
+        try:
+            yield
+        finally:
+            self._is_asked_to_lend, self._strangers = False, {}
+            self._using_ports.release()
+
     def _run(self) -> None:
         last_problem = ""
         while not self._stopping.is_set():
-            try:
-                self._connection = self._connection or self._search()
-                last_problem = ""
-                self._relay(self._connection)
-            except LinkError as problem:
-                if str(problem) != last_problem:
-                    last_problem = str(problem)
-                    self._tell([Disconnected(problem)])
-            if self._connection:
-                self._connection.close()
-                self._connection = None
+            with self._using_ports:
+                try:
+                    self._connection = self._connection or self._search()
+                    last_problem = ""
+                    self._relay(self._connection)
+                except LinkError as problem:
+                    if str(problem) != last_problem:
+                        last_problem = str(problem)
+                        self._tell([Disconnected(problem)])
+                if self._connection:
+                    self._connection.close()
+                    self._connection = None
             self._stopping.wait(_SEARCH_EVERY_S)
 
     def _relay(self, connection: Connection) -> None:
         self._answered = connection.port
         self._tell([Connected(connection.port)])
         while not self._stopping.is_set():
+            if self._is_asked_to_lend:
+                raise NoTarget
             if reports := connection.read():
                 self._tell(reports)
 

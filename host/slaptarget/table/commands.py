@@ -195,6 +195,11 @@ class Calibrate(_Command, frozen=True, tag="calibrate"):
     action: Literal["open", "begin", "skip", "save", "close"]
 
 
+class SetUp(_Command, frozen=True, tag="setup"):
+    action: str  # "open", "close", or an answer that is on offer at this `turn`
+    turn: int = 0
+
+
 LobbyCommand = (
     SetOptions | AddPlayer | EditPlayer | RemovePlayer
     | ClearSeats | SuggestTeams | AddOpponents
@@ -203,7 +208,7 @@ StepCommand = StartGame | ResumeGame | ToLobby | RemoveWords | SkipRemoval | Dra
 Command = (
     LobbyCommand | StepCommand | UseBuiltinDeck
     | Ready | Shown | Claim | Touches | PlayWithout
-    | Deciding | OfferVoice | Spoken | SetLan | UseVirtualTarget | MoveHands | Calibrate
+    | Deciding | OfferVoice | Spoken | SetLan | UseVirtualTarget | MoveHands | Calibrate | SetUp
 )  # fmt: skip
 
 GAMES_OPTIONS = [field for game in GAMES.values() for field in msgspec.structs.fields(game.options)]

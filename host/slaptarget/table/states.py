@@ -1,7 +1,7 @@
 """What a table can be doing, and every move from one of those states to another.
 
     lobby --start--> removal --remove--> game <--decide--> podium --start--> (a rematch)
-      '--open--> calibration, replay
+      '--open--> calibration, setup, replay
 
 - Only `edit` changes the lobby as it was typed. A resumed game brings a table of its own.
 - `back` takes a start back, to where it was made, until something has been played.
@@ -21,12 +21,12 @@ from slaptarget.recordings.journal import Journal, SavedGame
 from slaptarget.table.lobby import Lobby
 from slaptarget.table.referee import Referee
 
-Mode = Literal["lobby", "removal", "game", "podium", "calibration", "replay"]
+Mode = Literal["lobby", "removal", "game", "podium", "calibration", "setup", "replay"]
 Move = Literal["edit", "open", "start", "resume", "remove", "decide", "back", "leave"]
 
 _BETWEEN_GAMES: dict[Move, set[Mode]] = {
     "edit": set(),  # the players, the options, the decks and the saved games
-    "open": {"calibration", "replay"},
+    "open": {"calibration", "setup", "replay"},
     "start": {"removal", "game"},
     "resume": {"game", "podium"},
     "leave": {"lobby"},
@@ -37,6 +37,7 @@ MOVES: dict[Mode, dict[Move, set[Mode]]] = {
     "lobby": _BETWEEN_GAMES,
     "calibration": _BETWEEN_GAMES,
     "replay": _BETWEEN_GAMES,
+    "setup": {"edit": set(), "leave": {"lobby"}},
     "removal": {"remove": {"game"}, "back": {"lobby", "podium"}, "leave": {"lobby"}},
     "game": {"decide": {"podium"}, "back": {"lobby", "removal", "podium"}, "leave": {"lobby"}},
     "podium": {"decide": {"game"}, "start": {"removal", "game"}, "leave": {"lobby"}},

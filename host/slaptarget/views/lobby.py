@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from slap_firmware import VERSION
 from slap_protocol import codes
 from slaptarget.games.events import Style, name_of
 from slaptarget.games.listing import GAMES
@@ -46,6 +47,7 @@ class TargetView(Struct):
     held_pads: tuple[int, ...] = ()  # down for longer than play explains
     noisy_under_hands: bool = False
     phones: bool = False  # the players' phones stand for it
+    outdated: bool = False  # its firmware is older than this program's
 
 
 class PracticeSlap(Struct):
@@ -114,6 +116,7 @@ def target_view(session: Session) -> TargetView:
         centre=target.has_centre,
         held_pads=target.held_pads,
         noisy_under_hands=target.noisy_under_hands,
+        outdated=target.hello.firmware < VERSION,
     )
 
 

@@ -49,7 +49,7 @@ class Surroundings(Struct, kw_only=True):
 
 
 class PublicView(Surroundings):
-    screen: Literal["lobby", "removal", "game", "calibration"]
+    screen: Literal["lobby", "removal", "game", "calibration", "setup"]
     step: str
     language: Language
     target: TargetView
@@ -68,6 +68,7 @@ class PublicView(Surroundings):
     lights: tuple[Light, ...] = ()  # stretched evenly round the disc, from seat 0
     playback: PlaybackView | None = None
     missing_phones: tuple[str, ...] | None = None  # whose, if every player is to have their own
+    setup: Struct | None = None
 
 
 def match_view(

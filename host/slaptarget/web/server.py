@@ -120,6 +120,15 @@ class WebServer:
 
         self._add_json_route("POST", path, answer)
 
+    def add_file(self, path: str, content_type: str, make: Callable[..., bytes | None]) -> None:
+        """For trusted clients. `make` runs in a thread, with the blanks of the path."""
+
+        async def handle(request: web.Request) -> web.Response:
+            body = await asyncio.to_thread(make, **request.match_info)
+            return web.Response(body=body, status=200 if body else 404, content_type=content_type)
+
+        self._application.router.add_get(path, handle)
+
     async def start(self, lan: bool, any_port: bool = False) -> None:
         """With `any_port`, a port that is taken gives way to a free one."""
         await self._runner.setup()

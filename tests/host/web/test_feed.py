@@ -96,7 +96,8 @@ async def test_real_views_fit_the_schema_and_wrong_ones_do_not(tmp_path):
 
 async def test_the_manual_names_every_field_command_and_kind_of_caption():
     types = (await view_schema())["$defs"]
-    public = [types[name] for name in types if not hasattr(calibration, name)]
+    for_the_pages = {*vars(calibration), "SetupView", "Finding"}
+    public = [types[name] for name in types.keys() - for_the_pages]
     needed = {field for kind in public for field in kind["properties"]}
     needed |= {command.__struct_config__.tag for command in get_args(Command)}
     for announcement in Announcement.__subclasses__():

@@ -25,8 +25,15 @@ from slaptarget.kit.pad_states import (
     rise,
 )
 from slaptarget.kit.probe import SWEEP_US, Probe, Restarted, Sweeps
+from slaptarget.virtual.orders import Back, Lift, Order, Rest, ToCentre
 
 Action = Literal["begin", "skip", "save"]
+
+# Simulated hands try the centre: the orders to go down, and those to come up again.
+CENTRE_TRIAL: tuple[tuple[Order, ...], ...] = (
+    (Rest((0,)), ToCentre(1)),
+    (Back((1,), rest=False), Lift((0,))),
+)
 
 _STORE_AGAIN_NS = 1_000_000_000
 _STORE_ATTEMPTS = 10
@@ -95,7 +102,7 @@ class Calibration:
         lesson = self._lesson
         return CalibrationView(
             phase=self._phase,
-            meters=tuple(map(_live_meter, self._meters, self._states)),
+            meters=tuple(map(_live_meter, self.meters, self._states)),
             full_scale=self._full_scale,
             asked=lesson.asked if lesson else None,
             hint=self._current_hint(),
@@ -109,7 +116,7 @@ class Calibration:
         self._hello = hello
         self._sweeps = Sweeps(hello.pad_count)
         self._touches = Touches(hello.pad_count)
-        self._meters: list[Meter] = []
+        self.meters: list[Meter] = []
         self._states: list[PadState] = []
 
     def _on_restart(self, hello: Hello) -> None:
@@ -118,10 +125,10 @@ class Calibration:
             self._phase, self._lesson, self._hint = "meters", None, Hint("restarted")
 
     def _begin(self) -> None:
-        self._begin_owed = not self._meters
-        if self._meters:
+        self._begin_owed = not self.meters
+        if self.meters:
             self._phase, self._hint = "asking", None
-            self._lesson = Lesson(self._meters, self._touches)
+            self._lesson = Lesson(self.meters, self._touches)
             self._touches.distrust()
 
     def _on_meter(self, meter: Meter) -> None:
@@ -133,7 +140,7 @@ class Calibration:
             self._on_sweep(sweep)
 
     def _on_sweep(self, sweep: list[Meter]) -> None:
-        self._meters, self._states = sweep, pad_states(self._hello.scanner, sweep)
+        self.meters, self._states = sweep, pad_states(self._hello.scanner, sweep)
         touch, lesson = self._touches.add(sweep), self._lesson
         if touch:
             self._full_scale = max(self._full_scale, *touch.rises.values())

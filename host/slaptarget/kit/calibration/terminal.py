@@ -9,14 +9,15 @@ from rich.text import Text
 
 from slaptarget.errors import CheckFailed, UserError
 from slaptarget.kit.builder import CLOSED, ENTER, SKIP, Terminal
-from slaptarget.kit.calibration.procedure import Action, Calibration
+from slaptarget.kit.calibration.procedure import CENTRE_TRIAL, Action, Calibration
 from slaptarget.kit.calibration.view import CalibrationView, LiveMeter
+from slaptarget.kit.calibration.wording import centre, hint, notes, prompt
 from slaptarget.kit.probe import Probe
 from slaptarget.kit.report import Report
 from slaptarget.link.errors import LinkError
 from slaptarget.messages import Phrase, Words
-from slaptarget.text import meter_name, pad_name
-from slaptarget.virtual.orders import Back, Lift, Rest, Tap, ToCentre
+from slaptarget.text import meter_name
+from slaptarget.virtual.orders import Tap
 
 _ON_ENTER: dict[str, Action] = {"meters": "begin", "review": "save", "failed": "save"}
 _ON_KEY: dict[str | None, Action] = {SKIP: "skip", "r": "begin"}
@@ -49,7 +50,7 @@ def calibrate(probe: Probe, terminal: Terminal, meters_only: bool) -> None:
     if view.phase == "saved":
         signals = [_level(learnt.pad, learnt.signal) for learnt in view.learnt]
         lines = [Phrase("calibrate.signals", signals=signals), *notes(view)]
-        Report(lines, ending=_prompt(view)).show(said)
+        Report(lines, ending=prompt(view)).show(said)
     elif not meters_only:
         cause = Phrase("calibrate.unconfirmed") if view.phase == "failed" else cause
         state = Phrase("calibrate.unsure" if calibration.tried_to_save else "calibrate.unchanged")
@@ -87,43 +88,11 @@ def _simulate(view: CalibrationView, age: int, terminal: Terminal, meters_only: 
     move, wait = divmod(age, _MOVE_VIEWS)
     if view.phase == "meters" and view.centre and move < 2:
         if not wait:
-            tries = (Rest((0,)), ToCentre(1)), (Back((1,), rest=False), Lift((0,)))
-            terminal.move(*tries[move])
+            terminal.move(*CENTRE_TRIAL[move])
         return True
     if not wait and (meters_only or view.asked is not None):
         terminal.move(Tap((move % len(view.meters) if view.asked is None else view.asked,)))
     return False
-
-
-def hint(view: CalibrationView) -> str:
-    if not view.hint:
-        return ""
-    code, pad, other = view.hint.code, view.hint.pad or 0, view.hint.other or 0
-    key = "page.hint_swap" if code == "again" and other != pad else f"page.hint_{code}"
-    return Phrase(key, pad=pad_name(pad), meter=meter_name(pad), other=meter_name(other))
-
-
-def notes(view: CalibrationView) -> list[str]:
-    """The centre, the swaps and the warnings."""
-    is_centre_shown = view.centre and (view.phase == "meters" or view.centre != "no_hand")
-    lines: list[str] = [Phrase(f"page.centre_{view.centre}")] if is_centre_shown else []
-    for each in view.learnt:
-        if each.wire != each.pad:
-            wire = meter_name(each.wire)
-            lines.append(Phrase("page.finding_swap", pad=meter_name(each.pad), wire=wire))
-    for warning in view.warnings:
-        facts = {"pad": meter_name(warning.pad), "other": meter_name(warning.other or 0)}
-        if warning.code in ("weak", "crosstalk"):
-            lines.append(Phrase(f"page.finding_{warning.code}", **facts, percent=warning.percent))
-        else:
-            fault = Phrase(f"page.health_{warning.code}")
-            lines.append(Phrase("page.finding_fault", **facts, fault=fault))
-    return lines
-
-
-def _prompt(view: CalibrationView) -> str:
-    phase = "nothing" if view.phase == "review" and not view.learnt else view.phase
-    return Phrase(f"page.calibration_{phase}", pad=pad_name(view.asked or 0))
 
 
 def _level(pad: int, counts: int) -> str:
@@ -131,12 +100,12 @@ def _level(pad: int, counts: int) -> str:
 
 
 def _news(view: CalibrationView, meters_only: bool, said: Words) -> str:
-    parts = [_prompt(view), hint(view)]
+    parts = [prompt(view), hint(view)]
     if meters_only:
         raised = [_level(m.pad, m.level) for m in view.meters if 2 * m.level > m.threshold]
         parts = [said.format_field(raised, ",") or Phrase("calibrate.no_hands")]
-    centre = notes(view)[:1] if view.centre and view.phase == "meters" else []
-    return " ".join(map(said.of, filter(None, [*parts, *centre])))
+    parts += centre(view) if view.phase == "meters" else []
+    return " ".join(map(said.of, filter(None, parts)))
 
 
 def _screen(view: CalibrationView, meters_only: bool, said: Words) -> Group:
@@ -148,7 +117,7 @@ def _screen(view: CalibrationView, meters_only: bool, said: Words) -> Group:
     return Group(
         *(Text("   ").join(meters[left : left + 2]) for left in range(0, len(meters), 2)),
         *(Text(said.of(line)) for line in ["", *lines, ""]),
-        Text(said.of(Phrase("calibrate.meters_only") if meters_only else _prompt(view)), "bold"),
+        Text(said.of(Phrase("calibrate.meters_only") if meters_only else prompt(view)), "bold"),
         Text(said.of(hint(view)), "bold yellow"),
         Text(said.say(keys) if said.has(keys) else "", "dim"),
     )

@@ -32,6 +32,10 @@ _USE_YES = Phrase("flash.use_yes")
 _T = TypeVar("_T")
 
 
+class Refused(CheckFailed):
+    """The builder said no."""
+
+
 class Flash:
     def __init__(self, port: str | None, builder: Builder) -> None:
         self.findings: list[Finding] = []
@@ -220,12 +224,12 @@ class Flash:
 
     def _ask(self, question: str, otherwise: str = _USE_YES) -> None:
         if not self._builder.agrees(question):
-            self._give_up(Phrase("flash.refused", cure=otherwise))
+            self._give_up(Phrase("flash.refused", cure=otherwise), Refused)
 
-    def _give_up(self, message: str) -> NoReturn:
+    def _give_up(self, message: str, error: type[CheckFailed] = CheckFailed) -> NoReturn:
         if self._at_repl:
             mpremote.reset(self._port)  # the survey stopped its program
-        raise CheckFailed(message)
+        raise error(message)
 
     @contextmanager
     def _failure_as(self, what: str, cure: str) -> Iterator[None]:

@@ -9,7 +9,7 @@ from slap_firmware.detector import Detector
 from slap_firmware.pins import S3_BALANCED
 from slap_protocol import codes, requests
 from slap_protocol.reports import Stored
-from slaptarget.kit.calibration import terminal
+from slaptarget.kit.calibration import wording
 from slaptarget.kit.calibration.procedure import Calibration
 from slaptarget.kit.calibration.view import Hint, LearntPad, PadWarning
 from slaptarget.kit.pad_states import DEFAULT_HAND_COUNTS
@@ -108,8 +108,8 @@ def test_the_wrong_pad_slapped_once_teaches_nothing():
 def test_the_hint_about_another_meter_names_the_pad_and_never_calls_it_right():
     board = ScriptedWires()
     board.slap(1)
-    assert "it must be seat 1's left pad" in terminal.hint(board.view)
-    assert "right" not in terminal.hint(board.view)
+    assert "it must be seat 1's left pad" in wording.hint(board.view)
+    assert "right" not in wording.hint(board.view)
 
 
 @pytest.mark.parametrize(("coupling", "state"), [(0, "dead"), (12, "weak"), (50, "works")])
@@ -118,7 +118,7 @@ def test_the_centre_is_judged_while_a_hand_rests(coupling, state):
     board.sweep({1: 50}, times=20)
     board.sweep(times=6)
     assert board.view.centre == state
-    assert "centre" in terminal.notes(board.view)[0]
+    assert "centre" in wording.notes(board.view)[0]
 
 
 def test_a_passing_slap_or_a_pad_being_learnt_says_nothing_of_the_centre():
@@ -126,7 +126,7 @@ def test_a_passing_slap_or_a_pad_being_learnt_says_nothing_of_the_centre():
     board.slap(0)
     board.act("begin")
     board.sweep({0: 50}, times=20)
-    assert (board.view.centre, terminal.notes(board.view)) == ("no_hand", [])
+    assert (board.view.centre, wording.notes(board.view)) == ("no_hand", [])
     assert ScriptedWires().view.centre is None
 
 

@@ -1,7 +1,5 @@
 """`slaptarget flash --image`: the real esptool, against a simulated boot ROM."""
 
-import hashlib
-
 import pytest
 from click.testing import CliRunner
 from esptool.targets import CHIP_DEFS
@@ -15,6 +13,7 @@ from slaptarget.messages import words
 from tests.support.fake_board import FakeBoard
 from tests.support.fake_image import micropython_image, program_image
 from tests.support.fake_rom import FakeRom
+from tests.support.usb import UsbSocket, made_up_stock_image
 
 each_chip = pytest.mark.parametrize("chip", CHIPS.values(), ids=lambda chip: chip.name)
 
@@ -29,26 +28,20 @@ def image(tmp_path):
 @pytest.fixture
 def port(tmp_path, monkeypatch):
     """A name that leads first to a boot ROM, and then to the MicroPython written through it."""
-    link = tmp_path / "port"
-    survey = mpremote.survey
-
-    class Port:
-        def lead_to(self, device):
-            self.device = device
-            link.unlink(missing_ok=True)
-            link.symlink_to(device.port)
-
-        def flash(self, *options, answers=""):
-            return CliRunner().invoke(command, ["--port", link, *map(str, options)], input=answers)
+    socket, survey = UsbSocket(tmp_path), mpremote.survey
 
     def survey_without_the_wait(name):
-        if isinstance(port.device, FakeRom):
+        if isinstance(socket.device, FakeRom):
             raise tool_process.ToolFailed(["could not enter raw repl"])
         return survey(name)
 
+    def flash(*options, answers=""):
+        arguments = ["--port", socket.port, *map(str, options)]
+        return CliRunner().invoke(command, arguments, input=answers)
+
     monkeypatch.setattr(mpremote, "survey", survey_without_the_wait)
-    port = Port()
-    return port
+    socket.flash = flash
+    return socket
 
 
 @each_chip
@@ -60,9 +53,7 @@ def test_esptool_agrees_on_each_chips_id_and_offset(chip):
 @pytest.fixture
 def stock(site, monkeypatch):
     """A made-up image for the ESP32, which the local server has."""
-    content = micropython_image("ESP32")
-    sha256 = hashlib.sha256(content).hexdigest()
-    chip = CHIPS[codes.CHIP_ESP32]._replace(size=len(content), sha256=sha256)
+    content, chip = made_up_stock_image(CHIPS[codes.CHIP_ESP32])
     monkeypatch.setitem(CHIPS, codes.CHIP_ESP32, chip)
     site.files[chip.cached.name] = content
     return chip
@@ -70,8 +61,8 @@ def stock(site, monkeypatch):
 
 def test_from_the_box_to_running(tmp_path, port, stock, site):
     board = FakeBoard(tmp_path, chip="ESP32")
-    with board, FakeRom("ESP32", written=lambda: port.lead_to(board)) as rom:
-        port.lead_to(rom)
+    with board, FakeRom("ESP32", written=lambda: port.plug(board)) as rom:
+        port.plug(rom)
         result = port.flash(answers="y\ny\n")
     assert "The target is running" in result.stdout, result.exception
     assert f"Download MicroPython 1.29.0 from {stock.url}?" in result.stderr
@@ -81,7 +72,7 @@ def test_from_the_box_to_running(tmp_path, port, stock, site):
 def test_it_downloads_only_when_agreed_and_only_once(port, stock, site, monkeypatch):
     monkeypatch.setattr(esptool, "identify", lambda _: "ESP32")
     with FakeRom("ESP32") as rom:
-        port.lead_to(rom)
+        port.plug(rom)
         assert "--image FILE" in str(port.flash(answers="n\n").exception)
         assert site.requests == []
         port.flash(answers="y\nn\n")
@@ -95,7 +86,7 @@ def test_a_failed_download_says_what_to_do_and_writes_nothing(port, stock, site,
     monkeypatch.setattr(esptool, "identify", lambda _: "ESP32")
     site.files.clear()
     with FakeRom("ESP32") as rom:
-        port.lead_to(rom)
+        port.plug(rom)
         error = port.flash("--yes").exception
     assert (error.exit_status, rom.writes) == (1, [])
     assert f"fetch {stock.url} on any computer and run `slaptarget flash --image" in str(error)
@@ -121,7 +112,7 @@ def test_the_stock_image_is_offered_in_place_of_one_that_uses_psram(
     board = FakeBoard(tmp_path, chip="ESP32")
     with_psram(monkeypatch, "Generic ESP32 module with SPIRAM with ESP32")
     with board:
-        port.lead_to(board)
+        port.plug(board)
         result = port.flash(answers=answers)
     assert "The target is running" in result.stdout, result.exception
     assert "Replace it with the stock MicroPython" in result.stderr
@@ -132,7 +123,7 @@ def test_psram_that_the_stock_image_would_use_too_is_only_explained(tmp_path, po
     board = FakeBoard(tmp_path)
     with_psram(monkeypatch, "Generic ESP32S3 module with ESP32S3")
     with board:
-        port.lead_to(board)
+        port.plug(board)
         result = port.flash("--yes")
     assert (result.exit_code, "Replace" in result.stderr) == (0, False)
     assert "makes the scans uneven" in " ".join(result.stderr.split())
@@ -141,7 +132,7 @@ def test_psram_that_the_stock_image_would_use_too_is_only_explained(tmp_path, po
 def test_an_image_that_is_too_old_is_found_out(tmp_path, port, image, monkeypatch):
     monkeypatch.setattr(esptool, "write", lambda *arguments: None)
     with FakeBoard(tmp_path, firmware=False, version=(1, 22, 2)) as board:
-        port.lead_to(board)
+        port.plug(board)
         assert "without --image" in str(port.flash("--yes", "--image", image).exception)
 
 
@@ -153,7 +144,7 @@ def test_it_asks_before_writing_and_again_before_erasing(port, image, monkeypatc
     monkeypatch.setattr(esptool, "identify", lambda _: "ESP32-S3")
     monkeypatch.setattr(esptool, "write", lambda *arguments: writes.append(arguments[3]))
     with FakeRom("ESP32-S3") as rom:  # on which MicroPython never starts
-        port.lead_to(rom)
+        port.plug(rom)
         assert port.flash("--image", image, answers=answers).exception.exit_status == 1
     assert writes == erases
 
@@ -176,7 +167,7 @@ def test_erasing_reaches_the_chip_and_progress_is_followed(image):
 )
 def test_a_blank_board_is_identified_and_left_alone(port, image, chip, with_image, advice):
     with FakeRom(chip) as rom:
-        port.lead_to(rom)
+        port.plug(rom)
         result = port.flash(*(["--yes", "--image", image] if with_image else []))
     assert advice in str(result.exception)
     assert (rom.writes, rom.erased) == ([], False)
@@ -185,7 +176,7 @@ def test_a_blank_board_is_identified_and_left_alone(port, image, chip, with_imag
 def test_without_esptool_both_pages_are_named(port, monkeypatch):
     monkeypatch.setattr(esptool, "is_installed", lambda: False)
     with FakeRom("ESP32") as rom:
-        port.lead_to(rom)
+        port.plug(rom)
         message = str(port.flash().exception)
     assert all(chip.download_page in message for chip in CHIPS.values())
     assert "pip install esptool" in message

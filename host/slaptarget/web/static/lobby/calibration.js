@@ -80,7 +80,7 @@ function findings({ centre, learnt, phase, warnings }) {
   ];
 }
 
-function meter({ pad, state, level, threshold }, fullScale) {
+export function meter({ pad, state, level, threshold }, fullScale) {
   const share = (counts) => Math.min(Math.max(counts / fullScale, 0), 1);
   const vars = { level: share(level), threshold: share(threshold) };
   return h(

@@ -9,6 +9,7 @@ import { joinPanel } from "../parts/join.js";
 import { gapText } from "../parts/standings.js";
 import { virtualTargetButton } from "../parts/table.js";
 import { answerTag, button, nameTag } from "../parts/widgets.js";
+import { setupButton } from "./setup.js";
 
 const PRACTICE_SHOWN = 3;
 
@@ -47,6 +48,7 @@ function missing() {
     icon("plug"),
     h("p", h("b", t("plug_in"))),
     !gameModule().seated && h("p.note", t("needs_no_target", { game: gameModule().title })),
+    setupButton(),
     phonesButton("primary"),
     virtualTargetButton(),
   );
@@ -89,7 +91,7 @@ function connected({ options, claiming, practice }) {
       hasSeats &&
         button(t("clear_seats"), () => send("clear_seats"), { class: "quiet", disabled: !seated }),
       button(t("calibrate"), () => send("calibrate", { action: "open" }), { class: "quiet" }),
-      page.view.target.virtual && phonesButton("quiet"),
+      page.view.target.virtual ? phonesButton("quiet") : setupButton(),
     ),
   ];
 }

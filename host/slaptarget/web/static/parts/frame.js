@@ -5,6 +5,7 @@ import { gameModule, page, startPage } from "../core/page.js";
 import { GAMES } from "../games/index.js";
 import { calibrationScreen, followCalibration } from "../lobby/calibration.js";
 import { lobbyScreen } from "../lobby/lobby.js";
+import { setupScreen } from "../lobby/setup.js";
 import { watchPadKeys } from "./pads.js";
 import { currentSheet } from "./sheet.js";
 import { offlineNotice, warnings } from "./status.js";
@@ -34,6 +35,6 @@ function frame({ header, main }) {
 }
 
 export function currentScreen(game) {
-  const shared = { lobby: lobbyScreen, calibration: calibrationScreen, game };
+  const shared = { lobby: lobbyScreen, calibration: calibrationScreen, setup: setupScreen, game };
   return (shared[page.view.screen] ?? gameModule().screens[page.view.screen][page.role])();
 }
