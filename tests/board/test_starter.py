@@ -2,12 +2,16 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from board.model import starter
 from board.model.starter import ADULT, CHILD, COVERS, THICKEST, THINNEST, added_counts, children_in
+from slap_protocol import codes
+from slap_protocol.reports import Meter
 from slaptarget.bench.traces.detect import detect
 from slaptarget.bench.traces.scanning import scan_scene, tuning_of
+from slaptarget.kit.pad_states import WEAK_HAND_COUNTS, pad_states
 from slaptarget.virtual.circuits import Touch
 from slaptarget.virtual.players import Players
 
@@ -56,3 +60,17 @@ def test_with_no_card_a_chargers_hum_would_stall_the_touch_block():
         ]
 
     assert most(THINNEST) < 0.6 * Touch.ceiling < 0.9 * Touch.ceiling < most(PAGE_ALONE)
+
+
+def test_the_doctor_finds_two_mats_sound_and_the_other_pins_bare():
+    room, circuit = starter.room("battery", THICKEST), Touch(4)
+    scene = Players(4, 0, room).scene(np.arange(0, 2000, 100))
+    [mats] = circuit.measure(scene.at, np.array([0])).counts.tolist()
+    counts = [*mats, 20, 20, 20, 20]  # a bare pin is about 10 pF
+    meters = [Meter(pad, 0, codes.PAD_OK, n, n, n, 18, 0, 0) for pad, n in enumerate(counts)]
+    assert pad_states(codes.SCANNER_TOUCH, meters) == ["ok"] * 4 + ["unbuilt"] * 4
+
+
+def test_calibration_does_not_call_the_faintest_child_weak():
+    room = children_in(starter.room("battery", THICKEST, wrist_down=False))
+    assert added_counts(room, CHILD)[0] > WEAK_HAND_COUNTS
