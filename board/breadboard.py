@@ -4,18 +4,16 @@ Holes a to e of a row are joined inside, and so are f to j. Each pad has a row t
 empty row on either side to keep neighbours from feeling each other.
 """
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from board.kits import LIGHTS_OHMS, PIEZO_OHMS
 from slap_firmware import pins
-from slap_firmware.scanners.balanced_counts import CENTRE_OHMS, SERIES_OHMS
+from slap_firmware.scanners.balanced_counts import CENTRE_OHMS, RAIL_OHMS, SERIES_OHMS
 from slaptarget.kit.boards import S3
+from slaptarget.text import meter_name
 
 ROWS = 63
 FIRST_BOARD_ROW = ROWS - len(S3.left_header) + 1  # the USB sockets are at the very end
-LEFT_HEADER_COLUMN = "b"
-RIGHT_HEADER_COLUMN = "i"
 _LAST_PAD_ROW = 35  # clear of the aerial
 
 
@@ -30,24 +28,12 @@ class Hole(NamedTuple):
 Ends = tuple[Hole, Hole]
 
 
-@dataclass(frozen=True)
-class Channel:
-    """One pad's parts."""
-
-    pad: int
-    link: Ends  # from beside the pin to the pad's row
-    rail: Ends  # the resistor from the + rail
-    series: Ends
-    wire: Hole
-
-
-@dataclass(frozen=True)
-class Extra:
-    """An optional part's row."""
+class Branch(NamedTuple):
+    """Everything on one pin: a pad's parts, or an optional part's."""
 
     name: str
     gpio: int
-    link: Ends
+    jumper: Ends  # from beside the pin to the branch's row
     resistors: dict[Ends, int]
     wires: dict[str, Hole]
 
@@ -58,66 +44,33 @@ def beside(pin: int | str) -> Hole:
     return Hole("a" if is_left else "j", FIRST_BOARD_ROW + index)
 
 
-def _to_rail(sign: str, pin: int | str) -> Ends:
-    return beside(pin), Hole(sign, beside(pin).row)
-
-
-RAIL_LINK = _to_rail("+", pins.S3_RAIL)
-GROUND_LINK = _to_rail("-", "G")  # only the extras need it
-GROUNDS = {"ground sheet": Hole("j", ROWS - 1), "ring": Hole("j", ROWS)}
-
-
-def channels() -> list[Channel]:
-    """Rows follow the order of the pins, not of the pads, so that the links need not cross."""
-    nearest_first = sorted(S3.gpios, key=S3.position)
-    return [
-        _channel(pad, _LAST_PAD_ROW - 2 * nearest_first.index(gpio))
-        for pad, gpio in enumerate(S3.gpios)
-    ]
-
-
-def extras() -> list[Extra]:
-    """The centre is farthest from the pads, with the quiet piezo between."""
-    lights_row = _LAST_PAD_ROW + 2
-    return [
-        _extra("centre", pins.S3_CENTRE, 1, CENTRE_OHMS, CENTRE_OHMS, {"centre": Hole("c", 1)}),
-        _extra(
-            "piezo",
-            pins.S3_REFERENCE,
-            3,
-            SERIES_OHMS,
-            PIEZO_OHMS,
-            {"piezo, red": Hole("c", 3), "piezo, black": Hole("-", 5)},
-        ),
-        _extra(
-            "lights",
-            pins.S3_LIGHTS,
-            lights_row,
-            LIGHTS_OHMS,
-            None,
-            {
-                "lights, DIN": Hole("c", lights_row),
-                "lights, GND": Hole("-", lights_row + 2),
-                "lights, 5V": beside("5V"),
-            },
-        ),
-    ]
-
-
-def _channel(pad: int, row: int) -> Channel:
-    return Channel(
-        pad,
-        link=(beside(S3.gpios[pad]), Hole("c", row)),
-        rail=(Hole("+", row), Hole("a", row)),
-        series=(Hole("e", row), Hole("g", row)),
-        wire=Hole("j", row),
-    )
+def _pad(pad: int, gpio: int) -> Branch:
+    """Rows follow the order of the pins, not of the pads, so that the jumpers need not cross."""
+    row = _LAST_PAD_ROW - 2 * sorted(S3.gpios, key=S3.position).index(gpio)
+    rail, a, c, e, g, j = (Hole(column, row) for column in "+acegj")
+    name, resistors = f"pad {meter_name(pad)}", {(rail, a): RAIL_OHMS, (e, g): SERIES_OHMS}
+    return Branch(name, gpio, (beside(gpio), c), resistors, {f"{name}, pin {gpio}": j})
 
 
 def _extra(
-    name: str, gpio: int, row: int, series: int, to_ground: int | None, wires: dict[str, Hole]
-) -> Extra:
-    resistors = {(Hole("g", row), Hole("e", row)): series}
-    if to_ground:
-        resistors[Hole("a", row), Hole("-", row)] = to_ground
-    return Extra(name, gpio, (beside(gpio), Hole("j", row)), resistors, wires)
+    name: str, gpio: int, row: int, ohms: tuple[int, ...], wire: str, **others: Hole
+) -> Branch:
+    """`ohms` is the resistor in series, then any to ground."""
+    ground, a, c, e, g, j = (Hole(column, row) for column in "-acegj")
+    resistors = dict(zip(((g, e), (a, ground)), ohms, strict=False))
+    wires = {f"{name}, {lead}": hole for lead, hole in ({wire: c} | others).items()}
+    return Branch(name, gpio, (beside(gpio), j), resistors, wires)
+
+
+FIRST_PINS = Hole("b", FIRST_BOARD_ROW), Hole("i", FIRST_BOARD_ROW)  # of the two headers
+RAIL_JUMPER = beside(pins.S3_RAIL), Hole("+", beside(pins.S3_RAIL).row)
+GROUND_JUMPER = beside("G"), Hole("-", beside("G").row)  # only the extras need it
+GROUNDS = {"ground sheet": Hole("j", ROWS - 1), "ring": Hole("j", ROWS)}
+PADS = [_pad(pad, gpio) for pad, gpio in enumerate(S3.gpios)]
+_STRIP_POWER = {"GND": Hole("-", 39), "5V": beside("5V")}
+# The centre is farthest from the pads, with the quiet piezo between.
+EXTRAS = [
+    _extra("centre", pins.S3_CENTRE, 1, (CENTRE_OHMS, CENTRE_OHMS), "foil"),
+    _extra("piezo", pins.S3_REFERENCE, 3, (SERIES_OHMS, PIEZO_OHMS), "red", black=Hole("-", 5)),
+    _extra("lights", pins.S3_LIGHTS, 37, (LIGHTS_OHMS,), "DIN", **_STRIP_POWER),
+]

@@ -3,14 +3,12 @@
 import math
 from typing import NamedTuple
 
-from board.kits import BASE_MM, COVER_MM, LIGHTS_OHMS, PIEZO_OHMS, TOP_FOAM_MM, ohms
-from board.markdown import table
+from board.kits import BASE_MM, COVER_MM, TOP_FOAM_MM, ohms
 from slap_firmware.scanners.balanced_counts import CENTRE_OHMS, RAIL_OHMS, SERIES_OHMS
 from slaptarget.kit.boards import ESP32, S3
-from slaptarget.kit.disc import KITS, PAD_DEPTH_MM, STRIP_WIDTH_MM, Disc
+from slaptarget.kit.disc import PAD_DEPTH_MM, STRIP_WIDTH_MM, Disc
 
-LIGHTS_A_METRE = 30
-
+_LIGHTS_A_METRE = 30
 _SPARE = 1.15
 _SPARE_PIECES = 4  # wires, jumpers and resistors: for the trial pad, and for mistakes
 _LEGGED_RESISTORS = {220_000: "Yageo MFR-25FBF52-220K", 10_000: "Yageo MFR-25FBF52-10K"}
@@ -21,7 +19,6 @@ class Part(NamedTuple):
     name: str
     specification: str
     euros: int
-    number: str = ""  # the maker's, where one could be confirmed
 
 
 _CABLE = Part("1", "USB cable", "2 m, for data, with the board's plug (usually Micro-B)", 5)
@@ -29,16 +26,16 @@ _CABLE = Part("1", "USB cable", "2 m, for data, with the board's plug (usually M
 
 def lights(disc: Disc) -> int:
     """As many as fit round the edge."""
-    return math.floor(math.tau * disc.radius_mm * LIGHTS_A_METRE / 1000)
+    return math.floor(math.tau * disc.radius_mm * _LIGHTS_A_METRE / 1000)
 
 
-def full_kit() -> str:
+def full_kit() -> list[tuple[object, ...]]:
     disc, pads = Disc(S3.seats), len(S3.gpios)
     wires = pads + 3 + _SPARE_PIECES  # the sheet, the ring and the centre have one too
     jumpers = pads + 5 + _SPARE_PIECES  # and the rail, the ground and the three extras
     wire = f"Insulated, one solid core of 0.6 mm (22 AWG). Includes {_SPARE_PIECES} spare lengths"
     electronics = [
-        Part("1", S3.name, "With its pins already soldered", 18, f"Espressif {S3.name}-N8R8"),
+        Part("1", S3.name, f"With its pins soldered on, such as Espressif's {S3.name}-N8R8", 18),
         _CABLE,
         Part("1", "Solderless breadboard", "830 holes, 63 rows, with a sticky back", 5),
         _resistors(pads + _SPARE_PIECES, RAIL_OHMS),
@@ -50,40 +47,7 @@ def full_kit() -> str:
     return _priced(electronics + _materials(disc))
 
 
-def optional() -> str:
-    strip = f"WS2812B, 5 V, {LIGHTS_A_METRE} lights a metre, **in a waterproof sleeve**, with leads"
-    spares = f"Takes a spare {ohms(SERIES_OHMS)} and {ohms(PIEZO_OHMS)}"
-    edge_m = math.ceil(10 * lights(Disc(S3.seats)) / LIGHTS_A_METRE) / 10
-    return _priced(
-        [
-            Part(f"{edge_m} m", "Light strip", strip, 12),
-            _resistors(1, LIGHTS_OHMS),
-            Part("6", "Lever connector", "Joins a soft lead to hook-up wire without solder", 4),
-            Part("1", "Piezo disc", f"27 mm, with leads. {spares}", 2, "Murata 7BB-27-4L0"),
-        ]
-    )
-
-
-def carrier_kit() -> str:
-    roof = "{} × {} mm".format(*KITS["carrier"].roof_mm)
-    return _priced(
-        [
-            Part(
-                "1",
-                "Carrier board",
-                "Assembled. A house usually makes five, and assembles two or more",
-                90,
-            ),
-            Part("1", "Jumper cap", "2.54 mm, for the centre", 1),
-            Part("1", "Plug for the lights", "3 screws, 5.08 mm", 3, "Phoenix Contact 1757022"),
-            Part("4", "Screw and spacer", "Nylon, M3 × 16 mm countersunk, 3 mm spacer", 2),
-            Part("8", "Nut", "Nylon, M3", 1),
-            Part(roof, "Roof", "3 mm plywood, in place of the full kit's", 1),
-        ]
-    )
-
-
-def small_kit() -> str:
+def small_kit() -> list[tuple[object, ...]]:
     leads = f"50 cm, a socket (female) at one end or both. Includes {_SPARE_PIECES} spares"
     electronics = [
         Part("1", ESP32.name, "With an ESP32-WROOM module and pins (male headers)", 11),
@@ -95,7 +59,8 @@ def small_kit() -> str:
 
 def _resistors(count: int, value: int) -> Part:
     kind = "1/4 W, with wire legs, 5% or better"
-    return Part(f"{count}", f"{ohms(value)} resistor", kind, 2, _LEGGED_RESISTORS.get(value, ""))
+    example = f", such as {_LEGGED_RESISTORS[value]}" if value in _LEGGED_RESISTORS else ""
+    return Part(f"{count}", f"{ohms(value)} resistor", kind + example, 2)
 
 
 def _materials(disc: Disc) -> list[Part]:
@@ -124,11 +89,6 @@ def _metres(length_mm: float) -> str:
     return f"{math.ceil(length_mm * _SPARE / 1000)} m"
 
 
-def _priced(parts: list[Part]) -> str:
-    rows = [
-        (part.quantity, part.name, part.specification, part.number, part.euros) for part in parts
-    ]
-    total = ("", "**Rough total**", "", "", f"**{sum(part.euros for part in parts)}**")
-    return table(
-        ("Quantity", "Part", "Specification", "Maker's number", "Estimate, €"), [*rows, total]
-    )
+def _priced(parts: list[Part]) -> list[tuple[object, ...]]:
+    total = ("", "**Rough total**", "", f"**{sum(part.euros for part in parts)}**")
+    return [("Quantity", "Part", "Specification", "Estimate, €"), *parts, total]

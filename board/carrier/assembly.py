@@ -1,64 +1,29 @@
 """The parts list and the placement file that a board house assembles from."""
 
-import csv
-import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator
 from statistics import fmean
 
-from board.carrier.catalogue import Component
-from board.carrier.design import Design, Part
+from board.carrier.layout import carrier
+
+_DESIGN = carrier()
+_FITTED = [part for part in _DESIGN.parts if part.nets]
 
 
-def parts_csv(design: Design) -> str:
-    groups: dict[Component, list[str]] = {}
-    for part in _fitted(design):
-        groups.setdefault(part.component, []).append(part.reference)
-    header = (
-        "Designator",
-        "Quantity",
-        "Comment",
-        "Footprint",
-        "Manufacturer",
-        "MPN",
-        "Type",
-        "Description",
-    )
-    return _csv(
-        header,
-        (
-            (
-                ",".join(references),
-                len(references),
-                component.number,  # a house may match by this column alone
-                component.footprint.partition(":")[2],
-                component.maker,
-                component.number,
-                "THT" if component.through_hole else "SMD",
-                component.value,
-            )
-            for component, references in groups.items()
-        ),
-    )
+def parts() -> Iterator[tuple[object, ...]]:
+    """The Comment is the maker's number, since a house may match by that column alone."""
+    about = "Footprint", "Manufacturer", "MPN", "Type", "Description"
+    yield "Designator", "Quantity", "Comment", *about
+    for kind in dict.fromkeys(part.component for part in _FITTED):
+        names = [part.reference for part in _FITTED if part.component == kind]
+        footprint, mount = kind.footprint.partition(":")[2], "THT" if kind.through_hole else "SMD"
+        about = footprint, kind.maker, kind.number, mount, kind.value
+        yield ",".join(names), len(names), kind.number, *about
 
 
-def placement_csv(design: Design) -> str:
+def placement() -> Iterator[tuple[object, ...]]:
     """The middle of each part's pads, measured as in the Gerbers: from the bottom left, y up."""
-    (left, _), (_, bottom) = design.top_left, design.bottom_right
-    rows = []
-    for part in _fitted(design):
-        xs, ys = zip(*part.pads, strict=True)
-        x, y = (fmean((min(axis), max(axis))) for axis in (xs, ys))
-        rows.append(
-            (part.reference, f"{x - left:.3f}mm", f"{bottom - y:.3f}mm", "Top", part.degrees)
-        )
-    return _csv(("Designator", "Mid X", "Mid Y", "Layer", "Rotation"), rows)
-
-
-def _fitted(design: Design) -> list[Part]:
-    return [part for part in design.parts if part.nets]
-
-
-def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([header, *rows])
-    return text.getvalue()
+    (left, _), (_, bottom) = _DESIGN.top_left, _DESIGN.bottom_right
+    yield "Designator", "Mid X", "Mid Y", "Layer", "Rotation"
+    for part in _FITTED:
+        x, y = (fmean((min(axis), max(axis))) for axis in zip(*part.pads, strict=True))
+        yield part.reference, f"{x - left:.3f}mm", f"{bottom - y:.3f}mm", "Top", part.degrees

@@ -15,23 +15,19 @@ EDGE_PF_A_MM = 0.015  # from a pad to the ground beside it
 WIRE_PF_A_MM = 0.015  # a thin wire, centimetres from the sheet and from other wires
 
 
-def sheet_pf(foam_mm: float = TOP_FOAM_MM) -> float:
-    """Parallel plates, with the field spreading a foam's thickness beyond each edge."""
-    area_mm2 = (PAD_WIDTH_MM + 2 * foam_mm) * (PAD_DEPTH_MM + 2 * foam_mm)
-    return _AIR_PF_A_MM * _FOAM_PERMITTIVITY * area_mm2 / foam_mm
-
-
-def strips_pf() -> float:
-    """To a strip on either side, and to the ring behind."""
-    return (2 * PAD_DEPTH_MM + PAD_WIDTH_MM) * EDGE_PF_A_MM
-
-
-def wire_pf(disc: Disc) -> float:
-    return disc.wire_mm * WIRE_PF_A_MM
+def idle_parts_pf(disc: Disc, foam_mm: float = TOP_FOAM_MM) -> dict[str, float]:
+    # The field to the sheet spreads a foam's thickness beyond each edge of the pad.
+    sheet_mm2 = (PAD_WIDTH_MM + 2 * foam_mm) * (PAD_DEPTH_MM + 2 * foam_mm)
+    return {
+        "Pin, board, jumper and breadboard": BOARD_PF,
+        f"{disc.wire_mm // 10} cm of wire": disc.wire_mm * WIRE_PF_A_MM,
+        "Pad to the ground sheet": _AIR_PF_A_MM * _FOAM_PERMITTIVITY * sheet_mm2 / foam_mm,
+        "Pad to two strips and the ring": (2 * PAD_DEPTH_MM + PAD_WIDTH_MM) * EDGE_PF_A_MM,
+    }
 
 
 def idle_pf(disc: Disc, foam_mm: float = TOP_FOAM_MM) -> float:
-    return BOARD_PF + wire_pf(disc) + sheet_pf(foam_mm) + strips_pf()
+    return sum(idle_parts_pf(disc, foam_mm).values())
 
 
 def ground_pf(wrists: int) -> float:

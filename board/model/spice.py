@@ -16,9 +16,9 @@ from slaptarget.kit.disc import Disc
 WINDOW_US = scanner.WINDOW_NS / 1000
 PF = 1e-12
 PILE_HANDS = 7
+DISC = Disc(S3.seats)
 
 _SUPPLY_V = 3.3
-_DISC = Disc(S3.seats)
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Case:
     settle_s: float = scanner.SETTLE_NS / 1e9
     window_s: float = scanner.WINDOW_NS / 1e9
     pin_f: float = capacitance.BOARD_PF * PF
-    pad_f: float = (capacitance.idle_pf(_DISC) - capacitance.BOARD_PF) * PF
+    pad_f: float = (capacitance.idle_pf(DISC) - capacitance.BOARD_PF) * PF
     between_f: float = capacitance.BETWEEN_PADS_PF * PF
 
     plate_pf_mm: float = 0.001  # the hand's capacitance through 1 mm of air
@@ -81,7 +81,6 @@ class Scan:
 IDLE = Case()
 CHILD = Case(plate_pf_mm=capacitance.hand_pf(35, air_mm=1), air_mm=1.5, body_f=60 * PF)
 ADULT = Case(plate_pf_mm=capacitance.hand_pf(100, air_mm=1), body_f=200 * PF)
-THIN_COVER = replace(ADULT, air_mm=0.1)
 PILE = Case(plate_pf_mm=capacitance.hand_pf(60, air_mm=1), air_mm=1.8, body_f=130 * PF, landed=0)
 DRY_PILE = replace(PILE, skin_f=300 * PF)
 
@@ -111,12 +110,12 @@ def landing(case: Case, static_v: float, speed_m_s: float = 2) -> Case:
 
 
 @cache
-def simulate(case: Case, ngspice: str = "ngspice") -> Scan:
+def simulate(case: Case) -> Scan:
     parameters = [f".param {name}={value!r}" for name, value in asdict(case).items()]
     files = ("scan.cir", "pad.cir" if case.landed is None else "pile.cir")
     circuits = [Path(__file__).with_name(name).read_text(encoding="utf-8") for name in files]
     lines = ["scan", *(line for line in parameters if "None" not in line), *circuits, ".end\n"]
-    command = [ngspice, "--batch", "--no-spiceinit"]
+    command = ["ngspice", "--batch", "--no-spiceinit"]
     done = subprocess.run(
         command, input="\n".join(lines), capture_output=True, encoding="utf-8", check=False
     )
@@ -136,9 +135,9 @@ def simulate(case: Case, ngspice: str = "ngspice") -> Scan:
     )
 
 
-def coupling_counts(pile: Case, ngspice: str = "ngspice") -> tuple[float, float]:
+def coupling_counts(pile: Case, landed: int) -> tuple[float, float]:
     """For the first player and the seventh: the part of fall − rise that follows the centre."""
-    up, down = (simulate(replace(pile, sign=sign), ngspice) for sign in (1, -1))
+    up, down = (simulate(replace(pile, landed=landed, sign=sign)) for sign in (1, -1))
     first, seventh = (
         counts((a.fall_us - a.rise_us) - (b.fall_us - b.rise_us)) / 2
         for a, b in ((up.pad, down.pad), (up.other, down.other))

@@ -1,151 +1,94 @@
-"""The tables of pad-model.md."""
+"""The tables of pad-model.md. Each yields its header, then its rows."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
+from typing import Any
 
-from board.kits import ohms
-from board.markdown import table
 from board.model import capacitance, spice, starter
-from board.model.spice import ADULT, CHILD, IDLE, PF, THIN_COVER, Case, Scan, at_the_limits, counts
-from slaptarget.kit.boards import S3
-from slaptarget.kit.disc import Disc
+from board.model.spice import ADULT, CHILD, IDLE, PF, PILE, Case, counts, simulate
 
-Simulate = Callable[[Case], Scan]
+Rows = Iterator[tuple[object, ...]]
 
 
-def model_tables(ngspice: str = "ngspice") -> dict[str, str]:
-    simulate = partial(spice.simulate, ngspice=ngspice)
-    return {
-        "capacitance": _capacitance(),
-        "time-out": _time_out(simulate),
-        "rail": _rail(simulate),
-        "series": _series(simulate),
-        "strays": _strays(simulate),
-        "ring": _ring(simulate),
-        "pile": _pile(ngspice),
-        "starter": _starter(),
+def model_tables() -> dict[str, Rows]:
+    tables = (mats, idle_pad, changes, strays, pile)
+    return {table.__name__: table() for table in tables}
+
+
+def mats() -> Rows:
+    rooms = (("charger", True), ("battery", True), ("battery", False))
+    yield "Cover", "Child, charger", "Child, battery", "The same, wrist lifted", "Adult, charger"
+    for name, cover_mm in starter.COVERS.items():
+        children = (starter.children_in(starter.room(room, cover_mm, down)) for room, down in rooms)
+        least = [starter.added_counts(room, starter.CHILD)[0] for room in children]
+        adults = replace(starter.room("charger", cover_mm), body_pf=(200, 200))
+        yield name, *least, _span(*starter.added_counts(adults, starter.ADULT))
+
+
+def idle_pad() -> Rows:
+    yield "Part", "pF"
+    total = {"**An idle pad**": capacitance.idle_pf(spice.DISC)}
+    for name, pf in (capacitance.idle_parts_pf(spice.DISC) | total).items():
+        yield name, f"{pf:.1f}"
+
+
+def changes() -> Rows:
+    designs: dict[str, dict[str, Any]] = {
+        "**None**": {},
+        "Film in place of the foam cover": {"air_mm": 0.1},
+        "Rail resistor of 100 kΩ": {"rail_ohms": 100e3},
+        "Rail resistor of 470 kΩ": {"rail_ohms": 470e3},
+        "Series resistor of 1 kΩ": {"series_ohms": 1e3},
+        "Series resistor of 100 kΩ": {"series_ohms": 100e3},
     }
+    for wrists in range(3):
+        designs[f"Seven hands on battery; wrists on the ring: {wrists}"] = {
+            "ground_f": capacitance.ground_pf(wrists) * PF,
+            "return_f": spice.on_battery(IDLE).return_f / spice.PILE_HANDS,
+        }
+    yield "Change", "No hand", "Child", "Adult", "Next pad", "Slowest edge, µs", "Unsettled, V"
+    for name, design in designs.items():
+        idle, child, adult = (simulate(replace(case, **design)) for case in (IDLE, CHILD, ADULT))
+        added = (
+            f"+{pad.counts - idle.pad.counts:.0f}" for pad in (child.pad, adult.pad, adult.other)
+        )
+        worst = simulate(spice.at_the_limits(replace(ADULT, **design)))
+        limits = _span(worst.pad.slowest_us), f"{worst.unsettled_mv / 1000:.2f}"
+        yield name, _span(idle.pad.counts), *added, *limits
 
 
-def _capacitance() -> str:
-    disc = Disc(S3.seats)
-    parts = {
-        "Pin, board, jumper and breadboard": capacitance.BOARD_PF,
-        f"{disc.wire_mm // 10} cm of wire": capacitance.wire_pf(disc),
-        "Pad to the ground sheet": capacitance.sheet_pf(),
-        "Pad to the ground strips and the ring": capacitance.strips_pf(),
-        "**An idle pad**": capacitance.idle_pf(disc),
-    }
-    return table(("Part", "pF"), [(name, f"{pf:.1f}") for name, pf in parts.items()])
-
-
-def _time_out(simulate: Simulate) -> str:
-    cases = {
-        "No hand": IDLE,
-        "Child": CHILD,
-        "Adult": ADULT,
-        "Adult, with film in place of the foam cover": THIN_COVER,
-    }
-    rows = []
-    for name, case in cases.items():
-        scan, slowest_us = simulate(case), simulate(at_the_limits(case)).pad.slowest_us
-        on_pad, beside = (f"{edges.counts:.0f}" for edges in (scan.pad, scan.other))
-        rows.append((name, on_pad, beside, _us(scan.pad.slowest_us), _us(slowest_us)))
-    rows.append(("**The firmware's time-out**", "", "", "", f"**{_us(spice.WINDOW_US)}**"))
-    return table(("Hand", "Counts", "Counts on the next pad", "An edge", "At the limits"), rows)
-
-
-def _rail(simulate: Simulate) -> str:
-    rows = []
-    for value in (100_000, int(IDLE.rail_ohms), 470_000):
-        idle, child, adult = (replace(case, rail_ohms=value) for case in (IDLE, CHILD, ADULT))
-        added = simulate(child).pad.counts - simulate(idle).pad.counts
-        slowest_us = simulate(at_the_limits(adult)).pad.slowest_us
-        rows.append((ohms(value), f"{added:.0f}", _us(slowest_us)))
-    return table(("Rail resistor", "Counts a child adds", "An adult's edge at the limits"), rows)
-
-
-def _series(simulate: Simulate) -> str:
-    rows = []
-    for value in (1000, int(IDLE.series_ohms), 100_000):
-        scan = simulate(replace(at_the_limits(ADULT), series_ohms=value))
-        rows.append((ohms(value), f"{scan.unsettled_mv / 1000:.2f} V"))
-    return table(("Series resistor", "Still to settle when the fall starts"), rows)
-
-
-def _strays(simulate: Simulate) -> str:
+def strays() -> Rows:
     def hummed(case: Case) -> list[Case]:
         return [replace(case, slope=slope) for slope in (0, -1, 1)]
-
-    def charged(volts: float) -> list[Case]:
-        return [spice.landing(ADULT, sign * volts) for sign in (0, -1, 1)]
 
     rooms = {
         "Resting, earthed computer": hummed(ADULT),
         "Resting, on battery": hummed(spice.on_battery(ADULT)),
         "Resting, on a two-pin charger": hummed(spice.on_two_pin_charger(ADULT)),
-        "Landing, charged to ±100 V": charged(100),
-        "Landing, charged to ±500 V": charged(500),
+        "Landing, charged to ±100 V": [spice.landing(ADULT, volts) for volts in (0, -100, 100)],
+        "Landing, charged to ±500 V": [spice.landing(ADULT, volts) for volts in (0, -500, 500)],
     }
-    rows = []
+    yield "An adult's hand", "Undisturbed", "The rise alone", "Rise and fall"
     for name, cases in rooms.items():
         calm, *disturbed = (simulate(case).pad for case in cases)
-        rises = [counts(edges.rise_us) for edges in disturbed]
-        both = [edges.counts for edges in disturbed]
-        rows.append((name, f"{calm.counts:.0f}", _span(rises), _span(both)))
-    return table(("An adult's hand", "Undisturbed", "The rise alone", "Rise and fall"), rows)
+        rises = sorted(counts(edges.rise_us) for edges in disturbed)
+        both = sorted(edges.counts for edges in disturbed)
+        yield name, _span(calm.counts), _span(*rises), _span(*both)
 
 
-def _ring(simulate: Simulate) -> str:
-    rows = []
-    for wrists in range(3):
-        ground_pf = capacitance.ground_pf(wrists)
-        # Seven hands share the computer's path to the earth.
-        child = replace(CHILD, ground_f=ground_pf * PF, return_f=50 * PF / spice.PILE_HANDS)
-        added = simulate(child).pad.counts - simulate(IDLE).pad.counts
-        rows.append((wrists, f"{ground_pf:.0f}", f"{added:.0f}"))
-    return table(("Wrists on the ring", "Body to ground, pF", "Counts a child adds"), rows)
-
-
-def _pile(ngspice: str) -> str:
+def pile() -> Rows:
     piles = {
-        "Earthed": spice.PILE,
-        "On battery": spice.on_battery(spice.PILE),
-        "On a two-pin charger, at the worst hum": replace(
-            spice.on_two_pin_charger(spice.PILE), slope=1
-        ),
+        "Earthed": PILE,
+        "On battery": spice.on_battery(PILE),
+        "On a two-pin charger, at the worst hum": replace(spice.on_two_pin_charger(PILE), slope=1),
         "Earthed, very dry hands": spice.DRY_PILE,
     }
-    rows = []
-    for name, pile in piles.items():
-        none, one, six, seven = (
-            spice.coupling_counts(replace(pile, landed=landed), ngspice) for landed in (0, 1, 6, 7)
-        )
-        steps = ((none[0], one[0]), (six[1], seven[1]))
-        rows.append((name, *(f"{abs(before):.0f} to {after:.0f}" for before, after in steps)))
-    return table(("Computer", "First hand", "Seventh hand"), rows)
+    yield "Computer", "First hand", "Seventh hand"
+    for name, case in piles.items():
+        none, one, six, seven = (spice.coupling_counts(case, landed) for landed in (0, 1, 6, 7))
+        yield name, _span(abs(none[0]), one[0]), _span(abs(six[1]), seven[1])
 
 
-def _starter() -> str:
-    rows = []
-    for name, cover_mm in starter.COVERS.items():
-        children = (
-            starter.children_in(starter.room(room, cover_mm, wrist_down))
-            for room, wrist_down in (("charger", True), ("battery", True), ("battery", False))
-        )
-        least = [starter.added_counts(room, starter.CHILD)[0] for room in children]
-        adults = replace(starter.room("charger", cover_mm), body_pf=(200, 200))
-        rows.append((name, *least, "{} to {}".format(*starter.added_counts(adults, starter.ADULT))))
-    children_header = ("Child, on a charger", "Child, on battery", "The same, wrist lifted")
-    return table(("Cover", *children_header, "Adult, on a charger"), rows)
-
-
-def _span(values: list[float]) -> str:
-    high = "time-out" if math.isinf(max(values)) else f"{max(values):.0f}"
-    return f"{min(values):.0f} to {high}"
-
-
-def _us(time_us: float) -> str:
-    return "time-out" if math.isinf(time_us) else f"{time_us:.1f} µs"
+def _span(*values: float) -> str:
+    return " to ".join("time-out" if math.isinf(value) else f"{value:.0f}" for value in values)

@@ -15,42 +15,38 @@ from slaptarget.text import meter_name
 _SCALE = 6  # pixels a millimetre
 _SEATS_BUILT = 4
 _EDGE_X = 45.6
+_TERMINAL = "#4ade80"
 
 
-def carrier_board() -> str:
+def carrier_board() -> Figure:
     picture, design = Figure("Carrier board: each wire goes to its own name", 1030, 720), carrier()
     _box(picture, design.top_left, design.bottom_right, "#166534")
     for part in design.parts:
         _draw_part(picture, part)
     for label in design.labels:
         picture.text(_xy(label.at), label.text, 7.5 * label.size_mm + 1, "middle", "white", True)
-    _draw_development_board(picture)
+    with picture.placed(_xy((-SOCKET_X, 0)), scale=_SCALE * catalogue.PIN_PITCH_MM / PITCH):
+        draw_board(picture, S3, (0, 0), 9, (), words("en"))
+    picture.point_out(_xy((-3.5, 57)), _xy((-3.5, 71)), "The cable goes in UART")
     _draw_links(picture, design)
     _draw_plug(picture, design)
-    notes = (
-        ((-44, -19), -12, "The ground sheet's wire,\nand the ring's"),
-        (
-            (-48, 11.4),
-            8,
-            "Link every terminal of the\nseats you did not build,\n"
-            f"and end at GND.\nHere {_SEATS_BUILT} seats are built",
-        ),
-        ((-44, 46), 51, "Piezo (optional):\nred in PIEZO,\nblack in GND"),
+    picture.notes(
+        _xy((-50, 0))[0],
+        (_xy((-44, -19)), "The ground sheet's wire,\nand the ring's"),
+        (_xy((-48, 11.4)), f"With {_SEATS_BUILT} seats, link the\nspare terminals to GND"),
+        (_xy((-44, 46)), "Piezo (optional):\nred in PIEZO,\nblack in GND"),
     )
-    for target, y, text in notes:
-        picture.line(_xy(target), _xy((-50, y)))
-        picture.text(_xy((-51, y)), text, anchor="end")
-    picture.note(_xy((45, -8.9)), _xy((52, -8.9)), "Wires go in from\nthe edge, under\nthe screws")
-    picture.note(_xy((21, 29.4)), _xy((52, 25)), "Put the jumper on\nonly with a centre")
-    picture.note(
-        _xy((51, 54.6)),
-        _xy((52, 60)),
-        "The lights' plug (optional).\nPush it in first, then wire\neach screw by its name",
+    picture.notes(
+        _xy((51, 0))[0], (_xy((45, -8.9)), "Wires go in from\nthe edge, under\nthe screws")
     )
-    return picture.svg()
+    picture.point_out(_xy((21, 29.4)), _xy((66, 22)), "Cap on only with a centre")
+    picture.point_out(
+        _xy((53, 54.6)), _xy((66, 61)), "The lights' plug (optional):\npush it in first"
+    )
+    return picture
 
 
-def mounting() -> str:
+def mounting() -> Figure:
     picture = Figure("One of the carrier's four screws, cut through (not to scale)", 760, 300)
     picture.box((40, 56), 360, 40, TOP_FOAM, INK)
     picture.box((40, 96), 360, 36, ROOF, INK)
@@ -60,16 +56,16 @@ def mounting() -> str:
         picture.box((184, top), 72, 29, GREY, INK, 3)
     head = ((186, 96), (254, 96), (236, 116), (236, 276), (204, 276), (204, 116))
     picture.shape(head, FOIL, INK)
-    for target, text in (
+    picture.notes(
+        434,
         ((380, 76), "Top foam: it buries the screw's head"),
         ((380, 114), "Roof, countersunk"),
         ((250, 146), "First nut: tighten it in step 4"),
         ((245, 179), "Spacer"),
         ((380, 207), "Carrier, with its parts facing down"),
         ((250, 234), "Second nut: in step 8"),
-    ):
-        picture.note(target, (440, target[1]), text)
-    return picture.svg()
+    )
+    return picture
 
 
 def _xy(at: XY) -> XY:
@@ -91,12 +87,8 @@ def _draw_part(picture: Figure, part: Part) -> None:
     left, right = min(xs) - margin, max(xs) + margin
     if is_terminal:  # its body reaches the board's edge
         left, right = (-_EDGE_X, right + 2.7) if left < 0 else (min(left, 35.8), _EDGE_X)
-    _box(
-        picture,
-        (left, min(ys) - margin),
-        (right, max(ys) + margin),
-        "#4ade80" if is_terminal else INK,
-    )
+    colour = _TERMINAL if is_terminal else INK
+    _box(picture, (left, min(ys) - margin), (right, max(ys) + margin), colour)
     if part.component in (catalogue.TERMINAL, catalogue.JUMPER):
         for pad in part.pads:
             picture.dot(_xy(pad), 0.7 * margin * _SCALE, FOIL, INK)
@@ -113,27 +105,17 @@ def _draw_links(picture: Figure, design: Design) -> None:
     ]
     ground_y = max(y for y, net in poles if net == GROUND)
     for top, bottom in pairwise([*sorted(y for y, net in poles if net in unused), ground_y]):
-        ends = (
-            (-_EDGE_X, top + 0.6),
-            (-48, top + 0.6),
-            (-48, bottom - 0.6),
-            (-_EDGE_X, bottom - 0.6),
-        )
+        start, end = top + 0.6, bottom - 0.6
+        ends = ((-_EDGE_X, start), (-48, start), (-48, end), (-_EDGE_X, end))
         picture.line(*map(_xy, ends), pen=Pen(WIRE, 3))
 
 
 def _draw_plug(picture: Figure, design: Design) -> None:
     [socket] = [part for part in design.parts if part.component is catalogue.LIGHTS_SOCKET]
     ys = sorted(y for _, y in socket.pads)
-    _box(picture, (_EDGE_X, ys[0] - 2.5), (_EDGE_X + 10, ys[-1] + 2.5), "#4ade80")
+    _box(picture, (_EDGE_X, ys[0] - 2.5), (_EDGE_X + 10, ys[-1] + 2.5), _TERMINAL)
     for y in ys:
         [name] = [text for text, at, _ in design.labels if at[0] > 0 and abs(at[1] - y) < 0.01]
         picture.dot(_xy((_EDGE_X + 5, y)), 1.75 * _SCALE, FOIL, INK)
         picture.line(_xy((_EDGE_X + 10, y)), _xy((_EDGE_X + 15, y)), pen=Pen(WIRE, 3))
         picture.text(_xy((_EDGE_X + 16, y)), name, 14, bold=True)
-
-
-def _draw_development_board(picture: Figure) -> None:
-    with picture.placed(_xy((-SOCKET_X, 0)), scale=_SCALE * catalogue.PIN_PITCH_MM / PITCH):
-        draw_board(picture, S3, (0, 0), 9, (), words("en"))
-    picture.point_out(_xy((-3.5, 57)), _xy((-3.5, 71)), "The cable goes in UART")

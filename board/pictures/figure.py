@@ -5,7 +5,6 @@ from slaptarget.picture import INK, XY, Picture
 COPPER = "#d97706"
 FOIL = "#94a3b8"
 FILM = "#e9d5ff"
-FOIL_UNDER_FILM = "#b4b4d4"
 TOP_FOAM = "#dbeafe"
 BASE = "#f5f5f4"
 COVER = "#bbf7d0"
@@ -21,14 +20,23 @@ class Figure(Picture):
         self.box((0, 0), width, height, "white")  # stays readable on a dark page
         self.text((20, 26), title, size=19, bold=True)
 
+    def panels(self, *captions: str) -> list[XY]:
+        """Shares out the width, with a caption under each part. Returns their middles."""
+        step, middle_y = self.width / len(captions), self.height / 2 - 10
+        for index, caption in enumerate(captions):
+            self.text((step * (index + 0.5), self.height - 55), caption, anchor="middle")
+        return [(step * (index + 0.5), middle_y) for index in range(len(captions))]
+
     def point_out(self, target: XY, label: XY, text: str) -> None:
         """A label above or below its target, with a line to it."""
         x, y = label
         self.line(target, (x, y + (10 if y < target[1] else -10)))
         self.text(label, text, anchor="middle")
 
-    def note(self, target: XY, label: XY, text: str) -> None:
-        """A label to the right of its target, with a line to it."""
-        self.line(target, (label[0] - 6, label[1]))
-        self.dot(target, 2, INK)
-        self.text(label, text, 14)
+    def notes(self, x: float, *notes: tuple[XY, str]) -> None:
+        """Labels in a column to one side, each level with its target and with a line to it."""
+        for target, text in notes:
+            margin, anchor = (6, "start") if x > target[0] else (-6, "end")
+            self.line(target, (x, target[1]))
+            self.dot(target, 2, INK)
+            self.text((x + margin, target[1]), text, 14, anchor)

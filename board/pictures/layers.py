@@ -12,8 +12,8 @@ _CENTRE = 122
 _COVER, _PADS, _TOP_FOAM, _SHEET, _ROOF, _BASE, _FLOOR = 170, 182, 188, 236, 241, 251, 399
 
 
-def layers() -> str:
-    picture = Figure("The layers, cut through one pad (not to scale)", 960, 490)
+def layers() -> Figure:
+    picture = Figure("The layers, cut through one pad (not to scale)", 1000, 490)
     _draw_stack(picture)
     _draw_centre(picture)
     _draw_board(picture)
@@ -35,7 +35,7 @@ def layers() -> str:
     picture.point_out((260, _FLOOR - 4), (190, 444), "Wire, taped flat, with slack")
     picture.point_out((450, 302), (400, 470), "Board, fixed to the roof")
     picture.point_out((572, 365), (572, 444), "A knot in the USB cable takes any pull")
-    return picture.svg()
+    return picture
 
 
 def _draw_stack(picture: Figure) -> None:

@@ -9,7 +9,8 @@ import pytest
 from board.model import spice
 from board.model.spice import ADULT, CHILD, IDLE, PF, PILE, landing, on_battery, on_two_pin_charger
 from slaptarget.virtual.edge import Channel, edge_us
-from tests.support.tools import program
+
+pytestmark = pytest.mark.usefixtures("ngspice")
 
 MAINS_V_A_US = 325 * 2 * math.pi * 50 / 1e6
 WIRING_PF = 2
@@ -59,7 +60,7 @@ def fast_edges_us(case, seat=0):
 
 def slow_scan(case):
     """Scenes have no capacitance between two pads."""
-    return spice.simulate(replace(case, between_f=1e-18), program("ngspice"))
+    return spice.simulate(replace(case, between_f=1e-18))
 
 
 CASES = {

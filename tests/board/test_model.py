@@ -6,21 +6,19 @@ from dataclasses import replace
 import pytest
 
 from board.model import capacitance, spice
-from board.model.spice import ADULT, CHILD, IDLE, PF, PILE, THIN_COVER, WINDOW_US, at_the_limits
+from board.model.spice import ADULT, CHILD, IDLE, PF, PILE, WINDOW_US, at_the_limits
+from board.model.spice import coupling_counts as coupling
 from slaptarget.kit.disc import Disc
-from tests.support.tools import program
+
+pytestmark = pytest.mark.usefixtures("ngspice")
 
 
 def simulate(case, **changes):
-    return spice.simulate(replace(case, **changes), program("ngspice"))
+    return spice.simulate(replace(case, **changes))
 
 
 def added_counts(case, **changes):
     return simulate(case, **changes).pad.counts - simulate(IDLE, **changes).pad.counts
-
-
-def coupling(pile, landed):
-    return spice.coupling_counts(replace(pile, landed=landed), program("ngspice"))
 
 
 def test_an_idle_pad_rises_and_falls_as_the_textbook_says():
@@ -49,7 +47,7 @@ def test_the_slowest_edge_fits_the_time_out_without_wasting_most_of_it(slope):
 
 
 def test_a_film_cover_would_time_out():
-    assert simulate(at_the_limits(THIN_COVER)).pad.slowest_us > WINDOW_US
+    assert simulate(at_the_limits(ADULT), air_mm=0.1).pad.slowest_us > WINDOW_US
 
 
 def test_a_larger_rail_resistor_would_time_out():

@@ -4,14 +4,15 @@ from xml.etree import ElementTree
 import pytest
 
 from board import breadboard, outputs, parts
-from board.kits import ohms
+from board.kits import LIGHTS_OHMS, ohms
+from board.model.spice import WINDOW_US
 from slap_firmware import pins
 from slap_firmware.lights import KIT_LIGHTS, MOST_LIGHTS
 from slap_firmware.scanners.balanced_counts import CENTRE_OHMS, RAIL_OHMS, SERIES_OHMS
 from slaptarget.kit.boards import ESP32, S3
+from slaptarget.kit.disc import KITS as HOUSINGS
 from slaptarget.kit.disc import Disc
 from slaptarget.text import meter_name
-from tests.support.tools import program
 
 KITS = [("full", pins.S3_BALANCED), ("small", pins.ESP32_TOUCH)]
 NUMBER = r"\d+(?:\.\d+)?"
@@ -28,12 +29,12 @@ def labels(drawing):
 
 
 def test_the_committed_drawings_and_tables_are_current():
-    for path, text in (outputs.drawings() | outputs.guide() | outputs.carrier_lists()).items():
+    for path, text in (outputs.drawings() | outputs.guide() | outputs.order_lists()).items():
         assert path.read_text(encoding="utf-8") == text, f"{path.name} is stale: run `make board`"
 
 
-def test_the_committed_model_figures_are_current():
-    [(path, fresh)] = outputs.model_page(program("ngspice")).items()
+def test_the_committed_model_figures_are_current(ngspice):
+    [(path, fresh)] = outputs.model_page().items()
     committed = path.read_text(encoding="utf-8")
     assert re.sub(NUMBER, "", committed) == re.sub(NUMBER, "", fresh), "run `make board`"
     for old, new in zip(re.findall(NUMBER, committed), re.findall(NUMBER, fresh), strict=True):
@@ -49,7 +50,7 @@ def test_every_pin_is_on_a_header_once(kit):
 
 
 def test_the_schematic_joins_each_pad_to_the_firmwares_pin():
-    texts, gpios = labels("schematic-full"), pins.S3_BALANCED
+    texts, gpios = labels("schematic"), pins.S3_BALANCED
     pin_at = {(x < 0, y): text for text, x, y in texts if text.startswith("pin ")}
     drawn = {text: pin_at[x < 0, y] for text, x, y in texts if text.startswith("pad ")}
     assert drawn == {f"pad {meter_name(pad)}": f"pin {gpio}" for pad, gpio in enumerate(gpios)}
@@ -67,28 +68,27 @@ def joined_to(hole):
 
 
 def board_pins():
-    headers = (
-        (breadboard.LEFT_HEADER_COLUMN, S3.left_header),
-        (breadboard.RIGHT_HEADER_COLUMN, S3.right_header),
-    )
+    headers = zip(breadboard.FIRST_PINS, (S3.left_header, S3.right_header), strict=True)
     return {
         joined_to(breadboard.Hole(column, row)): name
-        for column, header in headers
-        for row, name in enumerate(header, breadboard.FIRST_BOARD_ROW)
+        for (column, first_row), header in headers
+        for row, name in enumerate(header, first_row)
     }
 
 
 def test_the_breadboard_makes_the_schematics_circuit():
     pin_on = board_pins()
-    pin, rail = map(joined_to, breadboard.RAIL_LINK)
+    pin, rail = map(joined_to, breadboard.RAIL_JUMPER)
     assert (pin_on[pin], rail) == (str(pins.S3_RAIL), "+")
     assert {pin_on[joined_to(hole)] for hole in breadboard.GROUNDS.values()} == {"G"}
     strips = list(pin_on)
-    for channel, gpio in zip(breadboard.channels(), pins.S3_BALANCED, strict=True):
-        assert pin_on[joined_to(channel.link[0])] == str(gpio)
-        assert joined_to(channel.rail[0]) == "+"
-        pin_side = {channel.link[1], channel.rail[1], channel.series[0]}
-        pad_side = {channel.series[1], channel.wire}
+    for channel, gpio in zip(breadboard.PADS, pins.S3_BALANCED, strict=True):
+        assert pin_on[joined_to(channel.jumper[0])] == str(gpio)
+        to_rail, series = channel.resistors
+        assert [*channel.resistors.values()] == [RAIL_OHMS, SERIES_OHMS]
+        assert joined_to(to_rail[0]) == "+"
+        pin_side = {channel.jumper[1], to_rail[1], series[0]}
+        pad_side = {series[1], *channel.wires.values()}
         assert (len(pin_side), len(pad_side)) == (3, 2)  # one leg a hole
         for holes in (pin_side, pad_side):
             [strip] = {joined_to(hole) for hole in holes}
@@ -98,11 +98,11 @@ def test_the_breadboard_makes_the_schematics_circuit():
 
 def test_the_breadboard_makes_the_extras_circuits():
     pin_on = board_pins()
-    pin, rail = map(joined_to, breadboard.GROUND_LINK)
+    pin, rail = map(joined_to, breadboard.GROUND_JUMPER)
     assert (pin_on[pin], rail) == ("G", "-")
     circuits = {}
-    for extra in breadboard.extras():
-        pin, row = map(joined_to, extra.link)
+    for extra in breadboard.EXTRAS:
+        pin, row = map(joined_to, extra.jumper)
         names = pin_on | {row: pin_on[pin], "-": "G"}
 
         def name(hole, names=names):
@@ -121,13 +121,12 @@ def test_the_breadboard_makes_the_extras_circuits():
 
 
 def test_no_hole_takes_two_legs_and_no_extra_shares_a_pads_row():
-    holes = [*breadboard.RAIL_LINK, *breadboard.GROUND_LINK, *breadboard.GROUNDS.values()]
-    for channel in breadboard.channels():
-        holes += [*channel.link, *channel.rail, *channel.series, channel.wire]
-    pad_rows = {channel.wire.row for channel in breadboard.channels()}
-    for extra in breadboard.extras():
-        holes += [*extra.link, *extra.wires.values(), *sum(extra.resistors, ())]
-        assert all(abs(extra.link[1].row - row) > 1 for row in pad_rows)
+    holes = [*breadboard.RAIL_JUMPER, *breadboard.GROUND_JUMPER, *breadboard.GROUNDS.values()]
+    for branch in breadboard.PADS + breadboard.EXTRAS:
+        holes += [*branch.jumper, *branch.wires.values(), *sum(branch.resistors, ())]
+    pad_rows = {pad.jumper[1].row for pad in breadboard.PADS}
+    for extra in breadboard.EXTRAS:
+        assert all(abs(extra.jumper[1].row - row) > 1 for row in pad_rows)
     assert len(set(holes)) == len(holes)
 
 
@@ -142,10 +141,9 @@ def prose(page):
 
 
 def test_the_guide_names_the_holes_that_the_picture_uses():
-    first_pin = breadboard.Hole(breadboard.LEFT_HEADER_COLUMN, breadboard.FIRST_BOARD_ROW)
-    links = (breadboard.RAIL_LINK[0], breadboard.GROUND_LINK[0])
-    holes = {first_pin, *links, *breadboard.GROUNDS.values()}
-    assert set(re.findall(r"\b[a-j]\d\d\b", prose("README.md"))) == set(map(str, holes))
+    links = (breadboard.RAIL_JUMPER[0], breadboard.GROUND_JUMPER[0])
+    holes = {breadboard.FIRST_PINS[0], *links, *breadboard.GROUNDS.values()}
+    assert set(re.findall(r"\b[a-j]\d\d\b", prose("full-kit.md"))) == set(map(str, holes))
 
 
 @pytest.mark.parametrize("page", ["parts.md", "pad-model.md"])
@@ -154,10 +152,17 @@ def test_the_prose_names_the_firmwares_resistors(page):
     assert ohms(SERIES_OHMS) in prose(page)
 
 
+def test_the_written_lists_and_limits_are_the_designs():
+    assert f"{ohms(LIGHTS_OHMS)} resistor" in prose("parts.md")
+    assert f"| {parts.lights(Disc(8)) / 30:.1f} m | Light strip" in prose("parts.md")
+    assert "{} × {} mm".format(*HOUSINGS["carrier"].roof_mm) in prose("carrier/README.md")
+    assert f"an edge {WINDOW_US:g} µs" in prose("pad-model.md")
+
+
 def test_every_step_has_a_picture_and_every_picture_is_used():
-    steps = re.findall(r"^## \d+\..*?(?=^## )", prose("README.md"), flags=re.S | re.M)
-    assert len(steps) == 10
+    steps = re.findall(r"^## \d+\..*?(?=^## |\Z)", prose("disc.md"), flags=re.S | re.M)
+    assert len(steps) == 9
     assert all("![" in step for step in steps)
-    pages = ("README.md", "piezo.md", "carrier/README.md")
+    pages = ("README.md", "disc.md", "full-kit.md", "piezo.md", "carrier/README.md")
     used = set(re.findall(r"drawings/(.+?)\)", "".join(map(prose, pages))))
     assert used == {path.name for path in (outputs.FOLDER / "drawings").iterdir()}

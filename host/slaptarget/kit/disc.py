@@ -1,6 +1,7 @@
-"""Where everything lies on the disc: millimetres from its centre, seen from above, y upwards.
+"""Where everything lies on the disc: millimetres from its centre, seen from above.
 
-Seat 0 is at the bottom. The next seat is on a player's left, which from above is clockwise.
+As in a picture, y points down and angles are clockwise. Seat 0 is at the bottom, and the next seat
+is on a player's left.
 """
 
 import math
@@ -8,7 +9,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from slaptarget.kit.boards import ESP32, S3, Board
-from slaptarget.messages import Phrase
 
 MIN_SEATS = 2
 MAX_SEATS = 8
@@ -52,27 +52,19 @@ class Point(NamedTuple):
     y: float
 
     def turned(self, degrees: float) -> "Point":
-        """This point after the disc turns anticlockwise."""
         sin, cos = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
         return Point(self.x * cos - self.y * sin, self.x * sin + self.y * cos)
-
-    @property
-    def drawn(self) -> tuple[float, float]:
-        """Where it is in a picture, whose y axis points down."""
-        return self.x, -self.y
 
 
 Outline = tuple[Point, ...]
 Line = tuple[Point, Point]
 
 
-@dataclass(frozen=True)
-class Pad:
+class Pad(NamedTuple):
     number: int
     turn_degrees: float  # text turned this far is upright for the pad's player
-    centre: Point
+    centre: Point  # where its wire goes down through the foam
     outline: Outline
-    hole: Point  # where its wire goes down through the foam
 
 
 def short_name(pad: int) -> str:
@@ -80,21 +72,10 @@ def short_name(pad: int) -> str:
     return f"{pad // 2 + 1}{'LR'[pad % 2]}"
 
 
-def check_seats(seats: int, kit: str, board: Board) -> None:
-    if not MIN_SEATS <= seats <= board.seats:
-        limits = {"kit": Phrase(f"template.{kit}"), "least": MIN_SEATS, "most": board.seats}
-        raise ValueError(Phrase("template.wrong_seats", seats=seats, **limits))
-
-
 @dataclass(frozen=True)
 class Disc:
     seats: int
     kit: str = "full"
-
-    def __post_init__(self) -> None:
-        if self.kit not in KITS:
-            raise ValueError(f"the kits are {', '.join(KITS)}, not {self.kit}")
-        check_seats(self.seats, self.kit, self.housing.board)
 
     @property
     def housing(self) -> Housing:
@@ -121,7 +102,7 @@ class Disc:
         """The inner edge of the ring of ground foil, on which the wrists rest."""
         x = _PAIR_HALF_WIDTH_MM + STRIP_CLEARANCE_MM
         return tuple(
-            Point(side * x, -self._ring_mm).turned(-360 * seat / self.seats)
+            Point(side * x, self._ring_mm).turned(360 * seat / self.seats)
             for seat in range(self.seats)
             for side in (1, -1)
         )
@@ -140,19 +121,19 @@ class Disc:
     @property
     def ground_hole(self) -> Point:
         """Where the wire of the ring and the strips goes down: on both, opposite the cable."""
-        return Point(0, self.ring_radius_mm - _NARROWEST_RING_MM).turned(self.cable_degrees)
+        return Point(0, _NARROWEST_RING_MM - self.ring_radius_mm).turned(self.cable_degrees)
 
     @property
     def roof_hole(self) -> Point:
         """For the ground sheet's wire and the centre's: beside the board, between two strips."""
         across = self.housing.recess_mm[1] / 2 - _ROOF_HOLE_INSET_MM
         along = 0 if self.seats % 2 else STRIP_WIDTH_MM + 2
-        return Point(across, along).turned(self.cable_degrees)
+        return Point(across, -along).turned(self.cable_degrees)
 
     @property
     def cable_degrees(self) -> float:
         """The cable leaves between the last seat and the first, where nobody's arms are."""
-        return 180 / self.seats
+        return -180 / self.seats
 
     @property
     def recess(self) -> Outline:
@@ -167,20 +148,24 @@ class Disc:
     @property
     def groove(self) -> Outline:
         length_mm = self.radius_mm - self.housing.recess_mm[0] / 2
-        centre = Point(0, length_mm / 2 - self.radius_mm)
+        centre = Point(0, self.radius_mm - length_mm / 2)
         return _rectangle(centre, GROOVE_WIDTH_MM, length_mm, self.cable_degrees)
 
     @property
     def wire_mm(self) -> int:
         """Every wire is cut to this one length, so that no seat has a slower pad."""
-        return 10 * math.ceil((math.hypot(*self._pad(0).hole) + _WIRE_ENDS_MM) / 10)
+        return 10 * math.ceil((math.hypot(*self._pad(0).centre) + _WIRE_ENDS_MM) / 10)
 
-    def route(self, hole: Point) -> Line:
-        """From a hole straight towards the centre, as far as the recess: no two routes cross."""
-        across, along = hole.turned(-self.cable_degrees)
+    @property
+    def routes(self) -> list[Line]:
+        """Each wire, from its hole straight towards the middle as far as the recess."""
         length, width = self.housing.recess_mm
-        times_too_far = max(abs(along) / (length / 2), abs(across) / (width / 2))
-        return hole, Point(hole.x / times_too_far, hole.y / times_too_far)
+        routes = []
+        for hole in [self.ground_hole, *(pad.centre for pad in self.pads)]:
+            across, along = hole.turned(-self.cable_degrees)
+            times_too_far = max(abs(along) / (length / 2), abs(across) / (width / 2))
+            routes.append((hole, Point(hole.x / times_too_far, hole.y / times_too_far)))
+        return routes
 
     @property
     def _inner_mm(self) -> float:
@@ -195,15 +180,15 @@ class Disc:
 
     def _pad(self, number: int) -> Pad:
         seat, is_right = divmod(number, 2)
-        turn = -360 * seat / self.seats
+        turn = 360 * seat / self.seats
         x = (_HALF_GAP_MM + PAD_WIDTH_MM / 2) * (1 if is_right else -1)
-        centre = Point(x, -self._inner_mm - PAD_DEPTH_MM / 2)
+        centre = Point(x, self._inner_mm + PAD_DEPTH_MM / 2)
         outline = _rectangle(centre, PAD_WIDTH_MM, PAD_DEPTH_MM, turn)
-        return Pad(number, turn, centre.turned(turn), outline, hole=centre.turned(turn))
+        return Pad(number, turn, centre.turned(turn), outline)
 
 
 def _rectangle(centre: Point, width: float, height: float, turn_degrees: float) -> Outline:
     return tuple(
-        Point(centre.x + right * width / 2, centre.y + up * height / 2).turned(turn_degrees)
-        for right, up in ((-1, -1), (1, -1), (1, 1), (-1, 1))
+        Point(centre.x + right * width / 2, centre.y + down * height / 2).turned(turn_degrees)
+        for right, down in ((-1, -1), (1, -1), (1, 1), (-1, 1))
     )

@@ -46,9 +46,9 @@ def seat_position(disc, seat):
 
 
 def is_on_the_left(player, point):
-    """For a player who faces the centre."""
+    """For a player who faces the centre, with y down."""
     x, y = player
-    return -x * (point[1] - y) + y * (point[0] - x) > 0
+    return -x * (point[1] - y) + y * (point[0] - x) < 0
 
 
 def test_every_pad_is_a_palm_wide_and_equally_far(disc):
@@ -93,7 +93,7 @@ def test_the_pads_set_the_size_whatever_the_kit(disc):
 
 
 def test_only_one_hole_pierces_the_roof_and_it_opens_into_the_recess(disc):
-    for hole in [disc.ground_hole, *(pad.hole for pad in disc.pads)]:
+    for hole in [disc.ground_hole, *(pad.centre for pad in disc.pads)]:
         assert gap((hole,), disc.roof) > 5
     assert gap((disc.roof_hole,), disc.recess) < -5
     assert math.hypot(*disc.roof_hole) < CENTRE_FOIL_RADIUS_MM - 5
@@ -107,7 +107,7 @@ def test_the_ring_is_unbroken_behind_every_pad_and_touches_none(disc):
         for corner in pad.outline:
             assert gap((corner,), disc.ring_inside) <= 1e-9 - STRIP_CLEARANCE_MM
         x, y = pad.centre.turned(-pad.turn_degrees)
-        wrist = Point(x, y - 45 - STRIP_CLEARANCE_MM - 20).turned(pad.turn_degrees)
+        wrist = Point(x, y + 45 + STRIP_CLEARANCE_MM + 20).turned(pad.turn_degrees)
         assert gap((wrist,), disc.ring_inside) > 0
         assert math.hypot(*wrist) < disc.ring_radius_mm
 
@@ -124,7 +124,8 @@ def test_the_centre_is_clear_of_the_pads(disc):
 
 
 def test_wires_reach_the_recess_and_cross_neither_each_other_nor_the_cable(disc):
-    routes = [disc.route(hole) for hole in [disc.ground_hole, *(pad.hole for pad in disc.pads)]]
+    routes = disc.routes
+    assert len(routes) == len(disc.pads) + 1
     for route in routes:
         assert gap(route, disc.recess) == pytest.approx(0, abs=1e-6)
         assert math.dist(*route) + 200 < disc.wire_mm
@@ -143,23 +144,12 @@ def test_labels_count_seats_as_the_screen_does():
     assert (short_name(15), pad_name(15)) == ("8R", "seat 8's right pad")
 
 
-@pytest.mark.parametrize("seats", [1, 9])
-def test_other_sizes_are_refused(seats):
-    with pytest.raises(ValueError, match="2 to 8 seats"):
-        Disc(seats)
-
-
-def test_an_unknown_kit_is_refused():
-    with pytest.raises(ValueError, match="full, carrier, small"):
-        Disc(4, "large")
-
-
 @pytest.mark.parametrize("paper", PAPERS_MM)
 def test_sheets_cover_the_disc_and_neighbours_share_three_marks(disc, paper):
     sheets = {sheet.name: sheet for sheet in tiles(disc.radius_mm, paper)}
     first, *_, last = sheets.values()
-    assert max(first.left, last.bottom) <= -disc.radius_mm
-    assert min(last.left + last.width, first.bottom + first.height) >= disc.radius_mm
+    assert max(first.left, first.top) <= -disc.radius_mm
+    assert min(last.left + last.width, last.top + last.height) >= disc.radius_mm
     assert sheets["A1"].left + first.width - sheets["A2"].left == pytest.approx(OVERLAP_MM)
     for (row, column), sheet in sheets.items():
         for name in sheets.keys() & {f"{row}{int(column) + 1}", f"{chr(ord(row) + 1)}{column}"}:

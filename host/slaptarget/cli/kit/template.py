@@ -7,8 +7,8 @@ import click
 from slaptarget.cli.output import language_option, refuse_to_replace, tell, user_language
 from slaptarget.errors import UserError
 from slaptarget.kit.boards import ESP32
-from slaptarget.kit.disc import KITS, MAX_SEATS, MIN_SEATS, Disc, check_seats
-from slaptarget.kit.template.tiling import PAPERS_MM, tiles
+from slaptarget.kit.disc import KITS, MAX_SEATS, MIN_SEATS, Disc
+from slaptarget.kit.template.tiling import PAPERS_MM
 from slaptarget.messages import Language, Phrase
 from slaptarget.whole_file import write_whole
 
@@ -51,15 +51,14 @@ def command(
     output: Path | None,
 ) -> None:
     """Write the starter's pages, or a disc's cutting template or cover, as a PDF."""
-    from slaptarget.kit.template.pdf import cover_pdf, template_pdf
+    from slaptarget.kit.template.pdf import DiscPrint
     from slaptarget.kit.template.starter import starter_pdf
 
     board = ESP32 if kit == "starter" else KITS[kit].board
     seats, language = seats or board.seats, language or user_language()
-    try:
-        check_seats(seats, kit, board)
-    except ValueError as error:
-        raise UserError(*error.args) from None
+    if seats > board.seats:
+        limits = {"kit": Phrase(f"template.{kit}"), "least": MIN_SEATS, "most": board.seats}
+        raise UserError(Phrase("template.wrong_seats", seats=seats, **limits))
     if kit == "starter" and cover:
         raise UserError(Phrase("starter.no_cover"))
     name = "starter" if kit == "starter" else "cover" if cover else "template"
@@ -71,7 +70,8 @@ def command(
         tell(Phrase("starter.wrote", path=path, seats=seats))
     else:
         disc = Disc(seats, kit)
-        write_whole(output, (cover_pdf if cover else template_pdf)(disc, paper, language))
-        sheets = len(tiles(disc.radius_mm, paper))
+        pages = DiscPrint(disc, paper, language, cover)
+        write_whole(output, pages.pdf())
+        sheets = len(pages.sheets)
         tell(Phrase("template.wrote", path=path, cm=disc.across_cm, seats=seats, sheets=sheets))
     tell(Phrase("template.print_it"))

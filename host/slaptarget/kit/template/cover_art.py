@@ -23,12 +23,12 @@ _BADGE_RADIUS_MM = 24
 def draw_cover(picture: Picture, disc: Disc, words: Words) -> None:
     """Round the origin."""
     for pad in disc.pads:
-        with picture.placed(pad.centre.drawn, -pad.turn_degrees):
+        with picture.placed(pad.centre, pad.turn_degrees):
             draw_pad(picture, pad.number, words)
     for index, colour in enumerate(TARGET_COLOURS):
         picture.dot((0, 0), CENTRE_RADIUS_MM * (1 - index / len(TARGET_COLOURS)), colour)
     picture.dot((0, 0), disc.radius_mm, "none", RIM)
-    with picture.placed((0, 0), -disc.cable_degrees):
+    with picture.placed((0, 0), disc.cable_degrees):
         picture.text((0, disc.radius_mm - 4.5), "USB", 4, "middle")
 
 

@@ -1,9 +1,11 @@
 """The starter as a PDF: two pages of instructions, and a page for each player's mat."""
 
 import textwrap
+from collections.abc import Callable
 
 from slaptarget.kit.boards import ESP32
-from slaptarget.kit.template import mat, starter_steps
+from slaptarget.kit.template import mat
+from slaptarget.kit.template import starter_steps as steps
 from slaptarget.kit.template.paper import BLACK, RULER_MM, draw_ruler, pdf_of
 from slaptarget.kit.template.tiling import MARGIN_MM, PAPERS_MM
 from slaptarget.kit.wiring import WIDTH, draw_wiring, starter_wires
@@ -53,25 +55,26 @@ class _Guide:
         y = max(bought, self._section(page, (right, y), half, "find")) + 5
         end = self._section(page, (MARGIN_MM + 2, y), self._width - 4, "safety", _WARNING)
         page.box((MARGIN_MM, y - 4), self._width, end - y + 3, "none", Pen(_WARNING, 0.5), 2)
-        self._steps(page, end + 2, "cut", "trace", "stick", "fix_wire")
+        self._steps(page, end + 2, steps.cut, steps.trace, steps.stick, steps.fix_wire)
         return page
 
     def second_page(self) -> Picture:
         page = Picture(*PAPERS_MM[self._paper])
-        y = self._steps(page, MARGIN_MM, "seal", "turn_over")
+        y = self._steps(page, MARGIN_MM, steps.seal, steps.turn_over)
         width, height = _WIRING_MM
         wires = [wire for seat in range(self._seats) for wire in starter_wires(seat)]
         with page.placed((MARGIN_MM, y), scale=width / WIDTH):
             draw_wiring(page, ESP32, wires, self.words)
-        y = self._steps(page, self._step(page, y, "plug", width, height), "lay_out", "set_up")
+        y = self._step(page, y, "plug", width, height)
+        y = self._steps(page, y, steps.lay_out, steps.set_up)
         self._section(page, (MARGIN_MM, y + 4), self._width, "grow")
         return page
 
-    def _steps(self, page: Picture, y: float, *names: str) -> float:
-        for name in names:
+    def _steps(self, page: Picture, y: float, *pictures: Callable[[Picture, Words], None]) -> float:
+        for draw in pictures:
             with page.placed((MARGIN_MM, y)):
-                starter_steps.STEPS[name](page, self.words)
-            y = self._step(page, y, name, starter_steps.WIDTH_MM, starter_steps.HEIGHT_MM)
+                draw(page, self.words)
+            y = self._step(page, y, draw.__name__, steps.WIDTH_MM, steps.HEIGHT_MM)
         return y
 
     def _step(self, page: Picture, y: float, name: str, width: float, height: float) -> float:

@@ -1,6 +1,5 @@
-"""The pictures of the starter's steps. Each fits a cell of `WIDTH_MM` by `HEIGHT_MM`."""
+"""The pictures of the starter's steps, each named as its text is in the catalogue."""
 
-from collections.abc import Callable
 from contextlib import AbstractContextManager
 
 from slaptarget.kit.template import mat
@@ -18,7 +17,7 @@ _EDGE = Pen(INK, 0.25)
 _LINE = Pen(INK, 0.6, cap="round")
 
 
-def _cut(picture: Picture, words: Words) -> None:
+def cut(picture: Picture, words: Words) -> None:
     with _on_mat(picture, _LEFT, "white"):
         mat.draw_mat(picture, 0, words)
     with _on_mat(picture, _RIGHT, _CARD):
@@ -26,7 +25,7 @@ def _cut(picture: Picture, words: Words) -> None:
     _draw_scissors(picture, (22, 32.8))
 
 
-def _trace(picture: Picture, words: Words) -> None:
+def trace(picture: Picture, words: Words) -> None:
     for layer in (2, 1):
         picture.box((0.5 + layer, 4 + layer), 28.5, 29, _FOIL, _EDGE)
     with _on_mat(picture, _LEFT, "white"):
@@ -39,7 +38,7 @@ def _trace(picture: Picture, words: Words) -> None:
     _draw_scissors(picture, (39, 23))
 
 
-def _stick(picture: Picture, words: Words) -> None:
+def stick(picture: Picture, words: Words) -> None:
     with _on_mat(picture, _LEFT, _CARD):
         _draw_foils(picture)
         for x, y in ((-100, 75), (70, 75), (-100, 160), (70, 160)):
@@ -49,7 +48,7 @@ def _stick(picture: Picture, words: Words) -> None:
         picture.text((34, at[1]), words.say(f"starter.{note}"), 3)
 
 
-def _fix_wire(picture: Picture, words: Words) -> None:
+def fix_wire(picture: Picture, words: Words) -> None:
     """At full size: the pin is laid on, rolled in, and taped down."""
     for stage, left in enumerate((0, 22.5, 45)):
         with picture.placed((left, 0)):
@@ -74,7 +73,7 @@ def _fix_wire(picture: Picture, words: Words) -> None:
             picture.text((10.5, 33.5), words.say(f"starter.stage_{stage + 1}"), 3, "middle")
 
 
-def _seal(picture: Picture, words: Words) -> None:
+def seal(picture: Picture, words: Words) -> None:
     with _on_mat(picture, _MIDDLE, _CARD):
         _draw_foils(picture)
         _draw_wires(picture, mat.TABS_Y + 8)
@@ -82,7 +81,7 @@ def _seal(picture: Picture, words: Words) -> None:
             picture.box((-_MAT_MM / 2, top), _MAT_MM, 52, _TAPE, opacity=0.45)
 
 
-def _turn_over(picture: Picture, words: Words) -> None:
+def turn_over(picture: Picture, words: Words) -> None:
     with _on_mat(picture, _LEFT, _CARD):
         _draw_wires(picture, 0)
     picture.shape([(31, 16), (35, 18.5), (31, 21)], INK)
@@ -93,7 +92,7 @@ def _turn_over(picture: Picture, words: Words) -> None:
             picture.box((x, 0), 10, mat.DEPTH_MM, _TAPE, opacity=0.6)
 
 
-def _lay_out(picture: Picture, words: Words) -> None:
+def lay_out(picture: Picture, words: Words) -> None:
     picture.box((1, 10), 25, 18, _CARD, _EDGE)
     picture.shape([(1, 10), (5, 2), (30, 2), (26, 10)], _CARD, _EDGE)
     picture.box((11, 10), 5, 3, "white", _EDGE)
@@ -112,7 +111,7 @@ def _lay_out(picture: Picture, words: Words) -> None:
         picture.box((-55, -55), 110, 110, _CARD, Pen(INK, 4))
 
 
-def _set_up(picture: Picture, words: Words) -> None:
+def set_up(picture: Picture, words: Words) -> None:
     picture.box((4, 3), 44, 27, "white", Pen(INK, 1), 1.5)
     picture.box((1, 30), 50, 2.5, _FOIL, _EDGE, 1)
     picture.box((7, 12), 38, 9, "#ffd84d", radius=3)
@@ -144,15 +143,3 @@ def _draw_scissors(picture: Picture, at: XY) -> None:
         for side in (-1, 1):
             picture.line((-3, side * 1.2), (5, -side * 1.6), pen=_LINE)
             picture.dot((-4.2, side * 1.6), 1.2, "white", _LINE)
-
-
-STEPS: dict[str, Callable[[Picture, Words], None]] = {
-    "cut": _cut,
-    "trace": _trace,
-    "stick": _stick,
-    "fix_wire": _fix_wire,
-    "seal": _seal,
-    "turn_over": _turn_over,
-    "lay_out": _lay_out,
-    "set_up": _set_up,
-}

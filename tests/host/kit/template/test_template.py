@@ -12,8 +12,8 @@ from slap_firmware import pins
 from slaptarget.cli.kit.template import command
 from slaptarget.kit.disc import KITS, Disc, Point
 from slaptarget.kit.template import cover_art
-from slaptarget.kit.template.pdf import cover_pdf, template_pdf
-from slaptarget.kit.template.tiling import FOOTER_MM, MARGIN_MM, tiles
+from slaptarget.kit.template.pdf import DiscPrint
+from slaptarget.kit.template.tiling import MARGIN_MM, tiles
 from slaptarget.messages import LANGUAGES, words
 from slaptarget.text import meter_name
 from tests.support.in_process import slaptarget_here
@@ -21,6 +21,14 @@ from tests.support.tools import ROOT, slaptarget
 
 POINTS_A_MM = 72 / 25.4
 PIXELS_A_MM = 4
+
+
+def template_pdf(disc, paper, language="en"):
+    return DiscPrint(disc, paper, language).pdf()
+
+
+def cover_pdf(disc, paper, language="en"):
+    return DiscPrint(disc, paper, language, cover=True).pdf()
 
 
 def pages(seats, paper, kit="full", pdf=template_pdf):
@@ -38,16 +46,16 @@ def inked_box(image):
 def taped_together(disc, paper, pdf=template_pdf):
     """The trimmed sheets as one picture, and a function from the disc's millimetres to pixels."""
     sheets = tiles(disc.radius_mm, paper)
-    half_width, half_height = -sheets[0].left, -sheets[-1].bottom
+    half_width, half_height = -sheets[0].left, -sheets[0].top
 
     def pixel(x, y):
-        return round((x + half_width) * PIXELS_A_MM), round((half_height - y) * PIXELS_A_MM)
+        return round((x + half_width) * PIXELS_A_MM), round((y + half_height) * PIXELS_A_MM)
 
-    whole = Image.new("RGB", pixel(half_width, -half_height), "white")
+    whole = Image.new("RGB", pixel(half_width, half_height), "white")
     for sheet, page in zip(sheets, pages(disc.seats, paper, disc.kit, pdf)[1:], strict=True):
         frame_mm = (1, 1, sheet.width, sheet.height)
         trimmed = printed(page).crop([(MARGIN_MM + edge) * PIXELS_A_MM for edge in frame_mm])
-        whole.paste(trimmed, pixel(sheet.left + 1, sheet.bottom + sheet.height - 1))
+        whole.paste(trimmed, pixel(sheet.left + 1, sheet.top + 1))
     return whole, pixel
 
 
@@ -73,10 +81,10 @@ def test_the_taped_sheets_show_every_pad_at_full_size(seats, paper):
     for pad in disc.pads:
         assert all(is_copper_near(corner) for corner in pad.outline)
         assert not is_copper_near(pad.centre)
-        assert whole.getpixel(pixel(*pad.hole)) == (0, 0, 0)
-        wrist = Point(20, -disc.ring_radius_mm + 9).turned(pad.turn_degrees)
+        assert whole.getpixel(pixel(*pad.centre)) == (0, 0, 0)
+        wrist = Point(20, disc.ring_radius_mm - 9).turned(pad.turn_degrees)
         assert whole.getpixel(pixel(*wrist)) == (236, 236, 236)  # the ring's shade
-    assert whole.getpixel(pixel(*Point(0, 86).turned(disc.cable_degrees / 2))) != (236, 236, 236)
+    assert whole.getpixel(pixel(*Point(0, -86).turned(disc.cable_degrees / 2))) != (236, 236, 236)
 
 
 def test_the_cover_gives_each_seat_its_colour_and_only_right_hands_a_smiley():
@@ -90,7 +98,7 @@ def test_the_cover_gives_each_seat_its_colour_and_only_right_hands_a_smiley():
 
         assert colour(-34, 0) == ImageColor.getrgb(cover_art.SEAT_COLOURS[pad.number // 2])
         ink = cover_art.TRUE_COLOUR if pad.number % 2 else cover_art.FALSE_COLOUR
-        assert colour(-8, 21) == ImageColor.getrgb(ink)  # an eye, or an arm of the cross
+        assert colour(-8, -21) == ImageColor.getrgb(ink)  # an eye, or an arm of the cross
         assert (colour(0, 0) == ImageColor.getrgb(ink)) == bool(pad.number % 2)  # the smile
 
 
@@ -120,7 +128,7 @@ def test_each_label_is_printed_on_its_own_pad_with_the_firmwares_pins(kit, chip,
     sheet, text = tiles(disc.radius_mm, "a4")[4], pages(4, "a4", kit)[5].get_textpage()
     for pad in disc.pads:
         on_paper = [
-            Point(MARGIN_MM + x - sheet.left, MARGIN_MM + FOOTER_MM + y - sheet.bottom)
+            Point(MARGIN_MM + x - sheet.left, 297 - MARGIN_MM - y + sheet.top)
             for x, y in pad.outline
         ]
         xs, ys = zip(*on_paper, strict=True)
