@@ -1,11 +1,19 @@
 """`slaptarget deck`: people's own decks."""
 
+from collections import Counter
+from collections.abc import Callable
+
 import click
 
-from slaptarget.cli.deck_report import describe_deck
+from slaptarget.cards import COLOURS
 from slaptarget.cli.output import json_option, language_option, print_json, user_language, warn
-from slaptarget.decks import read_deck
-from slaptarget.messages import Language
+from slaptarget.decks import Deck, playable, read_deck
+from slaptarget.games.declic.rules import cards_needed
+from slaptarget.games.listing import GAMES
+from slaptarget.messages import Language, Phrase, words
+
+_TIMES_UP_SIZES = (30, 40, 50)
+_TIMES_UP_REMOVALS = 2  # a player
 
 
 @click.group()
@@ -31,3 +39,40 @@ def check(file: str, as_json: bool, language: Language | None) -> None:
             warn(note)
     else:
         click.echo("\n".join([*describe_deck(deck, user_language()), *deck.notes]))
+
+
+def describe_deck(deck: Deck, language: Language = "en") -> list[str]:
+    """Lines for a terminal. They quote the first and last items, to show how the file was read."""
+    say, held = words(language).say, len(playable(deck.items))
+    facts = {"name": deck.name, "held": Phrase(f"deck.{deck.kind}", count=len(deck.items))}
+    ends = [say("deck.first", item=deck.items[0].text), say("deck.last", item=deck.items[-1].text)]
+    if deck.kind == "sentences":
+        answers = [say(f"deck.answer_{item.answer}".lower()) for item in deck.items]
+        tally = (
+            say("deck.tally", count=n, answer=one) for one, n in Counter(answers).most_common()
+        )
+        facts["tally"] = ", ".join(tally)
+        ends = [f"{ends[0]} [{answers[0]}]", f"{ends[1]} [{answers[-1]}]"]
+        enough = [_enough_for(held, "declic", lambda players: cards_needed(players) * len(COLOURS))]
+    else:
+        enough = [_enough_for_times_up(held, size) for size in _TIMES_UP_SIZES]
+    verdicts = [f"  {line[0].upper()}{line[1:]}." for line in map(words(language).of, enough)]
+    shown = [f"  {end}" for end in ends[: len(deck.items)]]
+    return [say(f"deck.holds_{deck.kind}", **facts), *shown, say("deck.mixes"), *verdicts]
+
+
+def _enough_for_times_up(held: int, size: int) -> str:
+    verdict = _enough_for(held, "times_up", lambda players: size + _TIMES_UP_REMOVALS * players)
+    if size <= held < size + _TIMES_UP_REMOVALS * GAMES["times_up"].start_line.player_limits[1]:
+        verdict = Phrase("deck.or_skip_removal", verdict=verdict)
+    return Phrase("deck.game_of", size=size, verdict=verdict)
+
+
+def _enough_for(held: int, game: str, needed: Callable[[int], int]) -> str:
+    fewest, most = GAMES[game].start_line.player_limits
+    unserved = next((count for count in range(fewest, most + 1) if needed(count) > held), None)
+    if unserved is None:
+        return Phrase("deck.enough", fewest=fewest, most=most)
+    key = "deck.enough_up_to" if unserved > fewest else "deck.not_enough"
+    more = Phrase(f"deck.more_{GAMES[game].deck_kind}", count=needed(unserved) - held)
+    return Phrase(key, most=unserved - 1, players=unserved, more=more)

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from slaptarget.cards import Answer
 from slaptarget.decks.limits import MAX_SENTENCE_CHARACTERS
-from slaptarget.decks.text import plain_words, tidy
+from slaptarget.decks.text import is_number, plain_words, tidy
 
 _SPELLINGS: dict[Answer, tuple[str, ...]] = {
     True: ("true", "t", "yes", "y", "vrai", "vraie", "v", "oui", "o"),
@@ -17,6 +17,7 @@ _ANSWERS = {word: answer for answer, words in _SPELLINGS.items() for word in wor
 _LONGEST_ANSWER = 20
 _DIGIT = re.compile(r"'?([01])(?:[.,]0+)?")
 
+_Marks = tuple[re.Pattern[str], ...]
 _DASH = "[-\u2010-\u2015\u2212]"
 # The cards' own -V- and -F-, whatever a word processor has made of the hyphens.
 _CARD_MARK = rf"{_DASH} ?(?P<answer>[^\W\d]+) ?{_DASH}"
@@ -25,9 +26,10 @@ _CARD_MARKS = (
     re.compile(rf"^{_CARD_MARK}(?!\w)"),
 )
 # "Answer:", "Bonne réponse -", "A:"
-ANSWER_LABEL = r"(?i:(?:correct |bonne )?(?:answer|r[ée]ponse|solution) ?\d* ?[:=–-]|[ar]\d* ?:)"
+ANSWER_LABEL = r"(?i:(correct |bonne )?(ans|answer|r[ée]ponse|solution)s? ?\d* ?[:=–-]|[ar]\d* ?:)"
 # Any symbol sets an answer apart, but for one that can end a sentence or join "Oui-Oui".
-_SEPARATOR = r"""(?<=[.?!])(?: |(?=\w{4}))|[-=]+> ?|(?!\b-\b)([^\w\s.?!…)\]"'»”’%°€$]|_)\1* ?"""
+SYMBOL = r"""(?:[^\w\s.?!…()\[\]"'«»“”’%°€$]|_)"""
+_SEPARATOR = rf"(?<=[.?!])(?: |(?=\w{{4}}))|[-=]+> ?|(?!\b-\b)({SYMBOL})\1* ?"
 # "Cats bark (false)", "Cats bark. Answer: false", "Cats bark => false", "(false) Cats bark"
 _TYPED_MARKS = (
     re.compile(r"[(\[] ?(?P<answer>[^\W\d]+) ?[)\]]\.?$"),
@@ -36,31 +38,28 @@ _TYPED_MARKS = (
 )
 
 
+@lru_cache(maxsize=256)
 def parse_answer(cell: str) -> Answer | None:
     cell = cell.strip()
-    return _look_up(cell) if len(cell) <= _LONGEST_ANSWER else None
+    if len(cell) > _LONGEST_ANSWER or "?" in cell:  # "true?" is a doubt
+        return None
+    if digit := _DIGIT.fullmatch(tidy(cell)):
+        return digit[1] == "1"
+    return _ANSWERS.get(" ".join(plain_words(cell)))
+
+
+def spelt_answer(cell: str) -> Answer | None:
+    """For where "1" and "0" are as likely a numbering, or the options of a sum."""
+    return None if is_number(cell) else parse_answer(cell)
 
 
 def split_card_mark(text: str) -> tuple[str, Answer] | None:
     """The sentence and the answer of "Cats bark -F-" or "-F- Cats bark"."""
-    return _split(text, _CARD_MARKS)
+    return split_mark(text, _CARD_MARKS)
 
 
-def split_any_mark(text: str) -> tuple[str, Answer] | None:
-    """Also takes looser marks, which are safe only where the sentence has no other answer."""
-    return _split(text, _CARD_MARKS + _TYPED_MARKS)
-
-
-@lru_cache(maxsize=256)
-def _look_up(cell: str) -> Answer | None:
-    if digit := _DIGIT.fullmatch(tidy(cell)):
-        return digit[1] == "1"
-    if "?" in cell:  # "true?" is a doubt
-        return None
-    return _ANSWERS.get(" ".join(plain_words(cell)))
-
-
-def _split(text: str, marks: tuple[re.Pattern[str], ...]) -> tuple[str, Answer] | None:
+def split_mark(text: str, marks: _Marks = _CARD_MARKS + _TYPED_MARKS) -> tuple[str, Answer] | None:
+    """Takes the looser marks too, which are safe only where the sentence has no other answer."""
     if len(text) > 10 * MAX_SENTENCE_CHARACTERS:  # no sentence, and slow to search
         return None
     text = tidy(text)

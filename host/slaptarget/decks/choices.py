@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from slaptarget.cards import Answer
-from slaptarget.decks.answers import parse_answer
+from slaptarget.decks.answers import spelt_answer
+from slaptarget.decks.column_names import name_in
 from slaptarget.decks.draft import Draft, Place
 from slaptarget.decks.limits import MAX_ITEMS, MAX_SENTENCE_CHARACTERS
-from slaptarget.decks.table import Header, Role, Table, is_number, name_in, without_list_markers
-from slaptarget.decks.text import quoted, tidy
+from slaptarget.decks.table import Table
+from slaptarget.decks.text import is_number, quoted, tidy, without_list_markers
 
 _OPTION = re.compile(r"(?:(?:answer|option|choice|reponse|choix|proposition) ?)?([a-h]|\d)")
 _WRONG_OPTION = re.compile(r"(?:(?:incorrect|wrong) answer|mauvaise reponse)(?: \d)?")
@@ -46,20 +46,22 @@ def add_questions(questions: Iterable[Question], draft: Draft) -> None:
             or not (counts_from_one or label in question.options)
         ):
             raise draft.error(question.place, "deck.ambiguous_number", text=quoted(question.key))
-        draft.add_sentence(question.place, text, _answer(question, draft))
+        options = dict(zip("12ab", [*question.options.values()] * 2, strict=False))
+        if (answer := spelt_answer((options | question.options).get(label, question.key))) is None:
+            raise draft.error(question.place, "deck.no_right_option", text=quoted(question.text))
+        draft.add(question.place, text, answer)
 
 
 def read_option_table(table: Table, draft: Draft) -> bool:
     """As Kahoot, Blooket, Quizizz and Gimkit lay their sheets out. False for any other table."""
     header = table.header
-    if not header or not (labels := _option_columns(header)):
+    if not header or not (labels := _option_columns(table, header.cells)):
         return False
-    keys = header.columns(Role.ANSWER)
-    if len(keys) != 1:
-        raise draft.error(header.row.place, "deck.no_key_column")
-    text = [*header.columns(Role.SENTENCE), *header.columns(Role.TEXT), min(labels) - 1][0]
+    if len(keys := table.columns("answer")) != 1:
+        raise draft.error(header.place, "deck.no_key_column")
+    text = [*table.columns("sentence", "text"), min(labels) - 1][0]
     if text < 0:
-        raise draft.error(header.row.place, "deck.no_sentence")
+        raise draft.error(header.place, "deck.no_sentence")
     questions = (
         Question(
             row.place,
@@ -74,14 +76,12 @@ def read_option_table(table: Table, draft: Draft) -> bool:
     return True
 
 
-def _option_columns(header: Header) -> dict[int, str]:
+def _option_columns(table: Table, names: list[str]) -> dict[int, str]:
     """Each one's label. Beside columns of wrong answers, the right answer is an option too."""
-    names = header.row.cells
     if wrong := [at for at, name in enumerate(names) if _WRONG_OPTION.fullmatch(name_in(name))]:
-        return {column: f"column {column}" for column in [*header.columns(Role.ANSWER), *wrong]}
+        return {column: f"column {column}" for column in [*table.columns("answer"), *wrong]}
     labels = {column: label for column, name in enumerate(names) if (label := _label(name))}
-    is_quiz = header.columns(Role.ANSWER) or header.columns(Role.SENTENCE)
-    return labels if is_quiz and len(set(labels.values())) > 1 else {}
+    return labels if table.columns("answer", "sentence") and len(set(labels.values())) > 1 else {}
 
 
 def _label(text: str) -> str:
@@ -90,24 +90,9 @@ def _label(text: str) -> str:
     return found[1] if found else ""
 
 
-def _spelt_answer(text: str) -> Answer | None:
-    """A number is no truth here: "1" and "0" are as likely the options of a sum."""
-    return None if is_number(text) else parse_answer(text)
-
-
 def _is_true_or_false(question: Question) -> bool:
     if not question.options:
-        return _spelt_answer(question.key) is not None
+        return spelt_answer(question.key) is not None
     options = sorted(option.strip().casefold() for option in question.options.values())
-    answers = [*map(_spelt_answer, options)]
+    answers = [*map(spelt_answer, options)]
     return answers in ([True, False], [False, True]) and options != ["n", "o"]  # nitrogen, oxygen
-
-
-def _answer(question: Question, draft: Draft) -> Answer:
-    label = _label(question.key)
-    numbered = {str(number): text for number, text in enumerate(question.options.values(), start=1)}
-    lettered = dict(zip("ab", question.options.values(), strict=False))
-    answer = _spelt_answer((numbered | lettered | question.options).get(label, question.key))
-    if answer is None:
-        raise draft.error(question.place, "deck.no_right_option", text=quoted(question.text))
-    return answer

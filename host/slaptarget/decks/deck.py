@@ -1,8 +1,7 @@
 """A deck: the sentences or the words of one file."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Iterable
+from typing import ClassVar, Literal
 
 from msgspec import Struct
 
@@ -13,6 +12,7 @@ Kind = Literal["sentences", "words"]
 
 class Word(Struct, frozen=True):
     text: str
+    answer: ClassVar[None] = None
 
 
 Item = Sentence | Word
@@ -27,19 +27,11 @@ class Deck(Struct, frozen=True):
     notes: tuple[str, ...] = ()
 
 
-def playable(items: Sequence[Item]) -> list[Item]:
-    """One of each, less any sentence that is answered in two ways."""
-    return [items[places[0]] for places in places_by_text(items) if not contradict(items, places)]
-
-
-def places_by_text(items: Sequence[Item]) -> list[list[int]]:
-    """The indexes of the items, grouped by text whatever its case."""
-    places = defaultdict(list)
-    for index, item in enumerate(items):
-        places[item.text.casefold()].append(index)
-    return list(places.values())
-
-
-def contradict(items: Sequence[Item], places: list[int]) -> bool:
-    copies = (items[index] for index in places)
-    return len({copy.answer for copy in copies if isinstance(copy, Sentence)}) > 1
+def playable(items: Iterable[Item]) -> list[Item]:
+    """The first of each text, whatever its case, less any sentence that is answered in two ways."""
+    firsts: dict[str, Item] = {}
+    disputed = set()
+    for item in items:
+        if firsts.setdefault(text := item.text.casefold(), item).answer != item.answer:
+            disputed.add(text)
+    return [item for text, item in firsts.items() if text not in disputed]

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from slaptarget.cards import Answer, Sentence, unknown_blank
 from slaptarget.decks import limits
-from slaptarget.decks.deck import Deck, Item, Kind, Word, contradict, places_by_text
+from slaptarget.decks.deck import Deck, Item, Word, playable
 from slaptarget.decks.text import quoted, tidy
-from slaptarget.errors import BadInput
+from slaptarget.errors import BadInput, UserError
 from slaptarget.messages import Language, Phrase, words
 from slaptarget.text import is_invisible, printable
 
@@ -29,19 +29,26 @@ class Draft:
     def __init__(self, name: str) -> None:
         self.name = name
         self.encoding = "utf-8"
-        self._items: list[Item] = []
+        self._items: list[tuple[Place, Item]] = []
         self._other_questions: list[Place] = []
-        self._places: list[Place] = []
         self._notes: defaultdict[Phrase, list[Place]] = defaultdict(list)
 
-    def add_sentence(self, place: Place, text: str, answer: Answer) -> None:
-        text = self._checked(place, text, "sentence", limits.MAX_SENTENCE_CHARACTERS)
-        if unknown_blank(text):
+    def add(self, place: Place, text: str, answer: Answer | None = None) -> None:
+        """A word, or with its answer a sentence."""
+        self._check_room(place)
+        try:
+            item = card_of(text, answer)
+        except UserError as error:
+            raise self.error(place, error.args[0]) from None
+        if _FORMULA_ERROR.fullmatch(item.text):
+            raise self.error(place, "deck.formula_error", text=item.text)
+        if self.is_garbled(text):
+            raise self.error(place, "deck.mixed_encodings")
+        if "\ufffd" in item.text:
+            self.note("deck.damaged_character", place)
+        if answer is not None and unknown_blank(text):
             self.note("deck.unknown_blank", place)
-        self._add(place, Sentence(text, answer))
-
-    def add_word(self, place: Place, text: str) -> None:
-        self._add(place, Word(self._checked(place, text, "word", limits.MAX_WORD_CHARACTERS)))
+        self._items.append((place, item))
 
     def note(self, key: str, *places: Place, **values: object) -> None:
         """A remark made many times becomes one note, which lists the places."""
@@ -49,16 +56,16 @@ class Draft:
 
     def leave_question(self, place: Place) -> None:
         """One that is not true or false."""
-        self._count(place)
+        self._check_room(place)
         self._other_questions.append(place)
 
     def is_garbled(self, text: str) -> bool:
         """Whether it is UTF-8 in a file that is not, as where two files were joined."""
-        is_legacy = not self.encoding.startswith("utf")
-        return is_legacy and bool(_UTF8_ACCENT.search(text.encode(self.encoding, "ignore")))
+        is_western = self.encoding.startswith(("cp125", "cp850", "mac", "iso"))
+        return is_western and bool(_UTF8_ACCENT.search(text.encode(self.encoding, "ignore")))
 
     def error(self, place: Place | None, key: str, **values: object) -> BadInput:
-        source, cause = self.name, Phrase(key, **values)
+        source, cause = self.name, key if isinstance(key, Phrase) else Phrase(key, **values)
         if place and place.sheet:
             source = Phrase("deck.in_sheet", source=source, sheet=quoted(place.sheet))
         if place and place.unit == "question":
@@ -85,42 +92,28 @@ class Draft:
             raise BadInput(self.name, cause)
         if self.encoding not in ("utf-8", "utf-8-sig"):  # a few words can fool the guess
             self.note("deck.encoding", encoding=self.encoding.upper())
-        self._note_repeats()
-        kind: Kind = "words" if isinstance(self._items[0], Word) else "sentences"
+        items = tuple(item for _, item in self._items)
+        dealt = {item.text.casefold(): item for item in playable(items)}
+        for place, item in self._items:
+            if (first := dealt.get(item.text.casefold())) is not item:
+                self.note("deck.repeat" if first else "deck.contradiction", place)
         notes = tuple(words(language).of(_with_places(*note)) for note in self._notes.items())
-        return Deck(self.name, kind, tuple(self._items), notes)
+        return Deck(self.name, "words" if items[0].answer is None else "sentences", items, notes)
 
-    def _count(self, place: Place) -> None:
+    def _check_room(self, place: Place) -> None:
         if len(self._items) + len(self._other_questions) == limits.MAX_ITEMS:
             raise self.too_many_items(place)
 
-    def _add(self, place: Place, item: Item) -> None:
-        self._count(place)
-        self._items.append(item)
-        self._places.append(place)
 
-    def _checked(self, place: Place, text: str, noun: str, limit: int) -> str:
-        text = tidy(text)
-        if is_invisible(text):
-            raise self.error(place, f"deck.no_{noun}")
-        if len(text) > limit:
-            raise self.error(place, f"deck.long_{noun}", limit=limit, length=len(text))
-        if _FORMULA_ERROR.fullmatch(text):
-            raise self.error(place, "deck.formula_error", text=text)
-        if self.is_garbled(text):
-            raise self.error(place, "deck.mixed_encodings")
-        inert = printable(text)
-        if "\ufffd" in inert:
-            self.note("deck.damaged_character", place)
-        return inert
-
-    def _note_repeats(self) -> None:
-        for indexes in places_by_text(self._items):
-            places = [self._places[index] for index in indexes]
-            if contradict(self._items, indexes):
-                self.note("deck.contradiction", *places)
-            elif len(places) > 1:
-                self.note("deck.repeat", *places[1:])
+def card_of(typed: str, answer: Answer | None) -> Item:
+    """A word if it has no answer. Raises `UserError` if the text cannot go on a card."""
+    text, noun = tidy(typed), "word" if answer is None else "sentence"
+    limit = limits.MAX_WORD_CHARACTERS if answer is None else limits.MAX_SENTENCE_CHARACTERS
+    if is_invisible(text):
+        raise UserError(Phrase(f"deck.no_{noun}"))
+    if len(text) > limit:
+        raise UserError(Phrase(f"deck.long_{noun}", limit=limit, length=len(text)))
+    return Word(printable(text)) if answer is None else Sentence(printable(text), answer)
 
 
 def _with_places(remark: Phrase, places: list[Place]) -> Phrase:

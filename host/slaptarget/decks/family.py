@@ -1,12 +1,11 @@
 """The family's own cards for one game: those typed in the lobby, and those from files."""
 
-from slaptarget.cards import Answer, Sentence, unknown_blank
+from slaptarget.cards import Answer, unknown_blank
 from slaptarget.decks import limits
-from slaptarget.decks.deck import Deck, Item, Kind, Word, playable
-from slaptarget.decks.text import tidy
+from slaptarget.decks.deck import Deck, Item, Kind, playable
+from slaptarget.decks.draft import card_of
 from slaptarget.errors import UserError
 from slaptarget.messages import Phrase
-from slaptarget.text import is_invisible, printable
 
 
 class FamilyCards:
@@ -25,21 +24,14 @@ class FamilyCards:
 
     def write(self, typed: str, answer: Answer | None) -> None:
         """The same text again takes the place of the first, which is how an answer is mended."""
-        text, noun = printable(tidy(typed)), self.kind.removesuffix("s")
-        is_word = self.kind == "words"
-        limit = limits.MAX_WORD_CHARACTERS if is_word else limits.MAX_SENTENCE_CHARACTERS
-        if is_invisible(text):
-            raise UserError(Phrase(f"deck.no_{noun}"))
-        if len(text) > limit:
-            raise UserError(Phrase(f"deck.long_{noun}", limit=limit, length=len(text)))
-        if not is_word and (blank := unknown_blank(text)):
-            raise UserError(Phrase("deck.no_such_blank", blank=blank))
-        if not is_word and answer is None:
+        if self.kind == "sentences" and answer is None:
             raise UserError(Phrase("deck.choose_an_answer"))
-        others = [item for item in self.written if item.text.casefold() != text.casefold()]
+        card = card_of(typed, answer if self.kind == "sentences" else None)
+        if self.kind == "sentences" and (blank := unknown_blank(card.text)):
+            raise UserError(Phrase("deck.no_such_blank", blank=blank))
+        others = [item for item in self.written if item.text.casefold() != card.text.casefold()]
         if len(others) >= limits.MAX_WRITTEN:
             raise UserError(Phrase("deck.too_many_written", limit=limits.MAX_WRITTEN))
-        card = Word(text) if is_word or answer is None else Sentence(text, answer)
         self.written = (card, *others)
 
     def erase(self, item: Item) -> None:
@@ -60,4 +52,4 @@ class FamilyCards:
 
     def _hold(self, files: dict[str, Deck]) -> None:
         self.files = files
-        self.loaded = tuple(playable([item for deck in files.values() for item in deck.items]))
+        self.loaded = tuple(playable(item for deck in files.values() for item in deck.items))

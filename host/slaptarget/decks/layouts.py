@@ -3,16 +3,17 @@
 import re
 from itertools import pairwise
 
-from slaptarget.decks.answers import ANSWER_LABEL, parse_answer
+from slaptarget.decks.answers import ANSWER_LABEL, parse_answer, spelt_answer
+from slaptarget.decks.column_names import role_of
 from slaptarget.decks.draft import Draft
 from slaptarget.decks.limits import MAX_TITLE_ROWS
-from slaptarget.decks.table import Role, Row, Table, is_answered, is_number, role_of
+from slaptarget.decks.table import Row, Table
 
-_LABEL = re.compile(rf"^\s*{ANSWER_LABEL}")
+_LABEL = re.compile(rf"^\s*({ANSWER_LABEL}|A\.)")
 
 
 def with_answer_column(table: Table, draft: Draft) -> Table:
-    if table.columns(Role.WORD):
+    if table.columns("word"):
         return table
     return _from_ticks(table, draft) or _from_lines_below(table, draft) or table
 
@@ -28,7 +29,7 @@ def _from_lines_below(table: Table, draft: Draft) -> Table | None:
         answer = _lone_answer(row)
         if answer and rows and len(rows[-1].cells) == 1:
             rows[-1].cells.append(answer)
-        elif answer or (rows and is_answered(row) and len(row.cells[0].split()) <= 2):  # "b. False"
+        elif answer or (rows and row.is_answered() and len(row.cells[0].split()) <= 2):  # "b. No"
             raise draft.error(row.place, "deck.answers_not_apart")
         else:
             rows.append(Row(row.place, [(table.delimiter or " ").join(row.filled())]))
@@ -43,15 +44,14 @@ def _lone_answer(row: Row) -> str | None:
 def _from_ticks(table: Table, draft: Draft) -> Table | None:
     """Under a header such as "Sentence, True, False"."""
     for position, (names, below) in enumerate(pairwise(table.rows[: MAX_TITLE_ROWS + 2])):
-        truths = [None if is_number(cell) else parse_answer(cell) for cell in names.cells]
+        truths = list(map(spelt_answer, names.cells))
         pairs = [at for at, pair in enumerate(pairwise(truths)) if set(pair) == {True, False}]
         boxes = {at: str(truths[at]) for first in pairs[-1:] for at in (first, first + 1)}
         is_named = any(map(role_of, names.cells)) or not names.cells[0].strip()
         has_blank_box = not all(below.cell(column).strip() for column in boxes)
-        if boxes and (is_named or (has_blank_box and not table.columns(Role.ANSWER))):
+        if boxes and (is_named or (has_blank_box and not table.columns("answer"))):
             rows = [_ticked(row, boxes, draft) for row in table.rows[position + 1 :]]
-            header = Row(names.place, [*names.cells[: min(boxes)], "answer"])
-            return Table([*table.rows[:position], header, *rows])
+            return Table([*table.rows[:position], _in_place_of(boxes, ["answer"], names), *rows])
     return None
 
 
@@ -60,4 +60,9 @@ def _ticked(row: Row, boxes: dict[int, str], draft: Draft) -> Row:
     ticks = [boxes[at] for at, mark in marks.items() if mark and parse_answer(mark) is not False]
     if len(ticks) > 1 or any(len(mark) > len("TRUE ") for mark in marks.values()):
         raise draft.error(row.place, "deck.one_tick")
-    return Row(row.place, [*row.cells[: min(boxes)], *ticks])
+    return _in_place_of(boxes, ticks, row)
+
+
+def _in_place_of(boxes: dict[int, str], cells: list[str], row: Row) -> Row:
+    before, after = row.cells[: min(boxes)], row.cells[max(boxes) + 1 :]
+    return Row(row.place, [*before, *(cells or [""] * bool(after)), *after])

@@ -16,3 +16,4 @@ MAX_FILLED_CELLS = 810_000  # a quiz sheet of eight columns, at its longest
 MAX_JSON_VALUES = 1_100_000  # a question of Open Trivia DB has ten
 
 SAMPLE_CHARACTERS = 100_000  # enough to tell a text's format
+SAMPLE_ROWS = 200  # and a table's layout

@@ -12,13 +12,12 @@ from collections.abc import Iterator
 from slaptarget.decks.choices import Question, add_questions
 from slaptarget.decks.draft import Draft, Place
 from slaptarget.decks.limits import SAMPLE_CHARACTERS
-from slaptarget.decks.text import numbered_lines
 
 _AIKEN_OPTION = re.compile(r"([A-Z]) ?[).][^\S\n]*+(.*+)", re.IGNORECASE)
 _AIKEN_KEY = re.compile(r"(?:answer|r[ée]ponse)\s?:(.*)", re.IGNORECASE)
 _AIKEN = re.compile(rf"^[^\S\n]*{_AIKEN_OPTION.pattern}\n\s*+{_AIKEN_KEY.pattern}", re.I | re.M)
 _TRIVIA_QA = re.compile(r"^[^\S\n]*#Q\s(?:.*\n){1,20}?[^\S\n]*\^", re.MULTILINE)
-_TRIVIA_QA_LINE = re.compile(r"(#Q\b|\^|[A-Z]\b)?\s*(.*)")
+_TRIVIA_QA_OPTION = re.compile(r"^[^\S\n]*([a-z])\b(.*)", re.MULTILINE)
 
 
 def read_quiz_text(text: str, draft: Draft) -> bool:
@@ -32,7 +31,9 @@ def read_quiz_text(text: str, draft: Draft) -> bool:
 
 def _aiken_questions(text: str, draft: Draft) -> Iterator[Question]:
     question, last_number = None, 0
-    for number, line in numbered_lines(text, draft.name):
+    for number, line in enumerate(map(str.strip, text.split("\n")), start=1):
+        if not line:
+            continue
         option, key = _AIKEN_OPTION.fullmatch(line), _AIKEN_KEY.fullmatch(line)
         if question and key:
             yield question._replace(key=key[1])
@@ -40,12 +41,13 @@ def _aiken_questions(text: str, draft: Draft) -> Iterator[Question]:
         elif question and option and option[1].lower() == chr(ord("a") + len(question.options)):
             question.options[option[1].lower()] = option[2]
         elif question and not question.options and number == last_number + 1:
-            question = _continued(question, line, draft)
+            longer = draft.within_line_limit(question.place, f"{question.text} {line}")
+            question = question._replace(text=longer)
         else:
             if question and question.options:
                 yield question  # its answer was forgotten
             elif question:
-                draft.note("deck.left_heading", question.place)
+                draft.note("deck.left_headings", question.place)
             question = Question(Place(number), line, {}, "")
         last_number = number
     if question:
@@ -53,26 +55,12 @@ def _aiken_questions(text: str, draft: Draft) -> Iterator[Question]:
 
 
 def _trivia_qa_questions(text: str, draft: Draft) -> Iterator[Question]:
-    question = None
-    for number, line in numbered_lines(text, draft.name):
-        mark, rest = _TRIVIA_QA_LINE.findall(line)[0]
-        if mark == "#Q":
-            if question:
-                yield question
-            question = Question(Place(number), rest, {}, "")
-        elif not question:
-            draft.note("deck.left_heading", Place(number))
-        elif mark == "^":
-            question = question._replace(key=rest)
-        elif not question.key:
-            question = _continued(question, line, draft)
-        elif mark:
-            question.options[mark.lower()] = rest
-    if question:
-        yield question
-
-
-def _continued(question: Question, line: str, draft: Draft) -> Question:
-    return question._replace(
-        text=draft.within_line_limit(question.place, f"{question.text} {line}")
-    )
+    heading, *blocks = re.split(r"(?m)^[^\S\n]*#Q\b", text)
+    if heading.strip():
+        draft.note("deck.left_headings", Place(1))
+    line = heading.count("\n") + 1
+    for block in blocks:
+        place, line = Place(line), line + block.count("\n")
+        question, *rest = re.split(r"\n[^\S\n]*\^", draft.within_line_limit(place, block))
+        key, _, options = "".join(rest).partition("\n")
+        yield Question(place, question, dict(_TRIVIA_QA_OPTION.findall(options.lower())), key)

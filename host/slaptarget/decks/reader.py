@@ -6,19 +6,18 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from slaptarget.decks import gift, trivia
 from slaptarget.decks.anki import split_anki
 from slaptarget.decks.choices import read_option_table
 from slaptarget.decks.deck import Deck
 from slaptarget.decks.delimited import split_table
-from slaptarget.decks.draft import Draft
-from slaptarget.decks.gift import looks_like_gift, read_gift
+from slaptarget.decks.draft import Draft, Place
 from slaptarget.decks.layouts import with_answer_column
-from slaptarget.decks.limits import MAX_BYTES
+from slaptarget.decks.limits import MAX_BYTES, MAX_LINE_CHARACTERS, SAMPLE_CHARACTERS
 from slaptarget.decks.quiz_text import read_quiz_text
 from slaptarget.decks.sentences import read_sentences
 from slaptarget.decks.table import Table
 from slaptarget.decks.text import cleaned, quoted
-from slaptarget.decks.trivia import looks_like_json, read_trivia
 from slaptarget.decks.words import read_words, why_not_words
 from slaptarget.errors import BadInput
 from slaptarget.messages import Language, Phrase
@@ -26,7 +25,8 @@ from slaptarget.text import encoding_of, printable
 
 # What Windows and Excel's three kinds of CSV save. chardet reports Latin-1 as cp1252, and without
 # it takes many a short English file with one accent for MS-DOS's.
-_CODE_PAGES = ("latin-1", "mac-roman", "cp850", *(f"cp{page}" for page in range(1250, 1258)))
+_CODE_PAGES: tuple[str, ...] = ("latin-1", "mac-roman", "cp850", "cp866", "cp874", "gb18030")
+_CODE_PAGES += tuple(f"cp{page}" for page in (932, 949, *range(1250, 1258)))
 # The files that people offer by mistake. Each message says how to make a deck of one.
 _SIGNATURES = {
     rb"\xd0\xcf\x11\xe0": "deck.is_old_office",
@@ -71,13 +71,16 @@ def parse_deck(data: bytes, name: str, language: Language = "en") -> Deck:
 
 def _read_text(text: str, draft: Draft) -> None:
     """The name only settles doubts: a broken .json, or a .csv that happens to hold braces."""
-    suffix = draft.name.rpartition(".")[2].lower()
-    if suffix == "json" or looks_like_json(text):
-        read_trivia(text, draft)
+    suffix, sample = draft.name.rpartition(".")[2].lower(), text[:SAMPLE_CHARACTERS]
+    if suffix == "json" or trivia.SIGN.match(text):
+        trivia.read_trivia(text, draft)
+    elif long := re.search(rf"(?m)^.{{{MAX_LINE_CHARACTERS + 1}}}", text):
+        place = Place(text.count("\n", 0, long.start()) + 1)
+        raise draft.error(place, "deck.long_line", limit=MAX_LINE_CHARACTERS)
     elif table := split_anki(text, draft):
         _read_tables([table], draft)
-    elif suffix == "gift" or (suffix not in ("csv", "tsv") and looks_like_gift(text)):
-        read_gift(text, draft)
+    elif suffix == "gift" or (suffix not in ("csv", "tsv") and gift.SIGN.search(sample)):
+        gift.read_gift(text, draft)
     elif not read_quiz_text(text, draft):
         _read_tables([split_table(text, draft)], draft)
 

@@ -1,6 +1,5 @@
 """Remembers which sentences and words have been heard, from one evening to the next."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
@@ -14,31 +13,29 @@ _MAX_TEXTS = 250_000  # the largest decks of both games, and the built-in ones
 
 class _File(msgspec.Struct):
     format: Literal[1]
-    texts: list[str]
+    texts: tuple[str, ...]
 
 
 class RecentCards:
     """A convenience, so it never fails: a bad file is forgotten, a failed write kept in memory."""
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
-        self._path = Path(path)
+    def __init__(self, path: Path) -> None:
+        self._path = path
         stored = json_store.load(self._path, _File)
-        self._texts = tuple(stored.texts[-_MAX_TEXTS:]) if stored else ()
+        self._texts = stored.texts if stored else ()
 
     def texts(self) -> tuple[str, ...]:
         """Oldest first."""
         return self._texts
 
     def add(self, texts: Sequence[str]) -> None:
-        if not texts or self._texts[-len(texts) :] == tuple(texts):
-            return
-        newest_first = dict.fromkeys(reversed((*self._texts, *texts)))
-        self._keep(tuple(reversed(newest_first))[-_MAX_TEXTS:])
+        if texts and self._texts[-len(texts) :] != tuple(texts):
+            newest_first = dict.fromkeys(reversed((*self._texts, *texts)))
+            self._keep(tuple(reversed(newest_first))[-_MAX_TEXTS:])
 
     def forget(self, text: str) -> None:
-        if text in self._texts:
-            self._keep(tuple(other for other in self._texts if other != text))
+        self._keep(tuple(other for other in self._texts if other != text))
 
     def _keep(self, texts: tuple[str, ...]) -> None:
         self._texts = texts
-        json_store.save(self._path, _File(1, list(texts)))
+        json_store.save(self._path, _File(1, texts))

@@ -2,9 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 
-from slaptarget.decks.limits import MAX_LINE_CHARACTERS, MAX_LINES
+from slaptarget.decks.limits import MAX_LINES
 from slaptarget.errors import BadInput
 from slaptarget.messages import Phrase
 from slaptarget.text import printable
@@ -14,6 +13,13 @@ _INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u2060\ufeff\u202a-\u202e\u2066-
 _BINARY = re.compile("[\x01-\x08\x0e-\x1a]")
 # What comes along when text is copied: a chat's code fence, a terminal's colours.
 _PASTED = re.compile(r"^```\w* *$|\x1b\[[\d;]*m", re.MULTILINE)
+# Dates too, and a form's timestamps such as "2030/07/14 9:05:00 PM GMT+2".
+_NUMBER = re.compile(r"\s*#?[-+]?\d[\d\s.,:/%-]*+((?<=:\d\d )[A-Z]{2,4}[ A-Z+\d:−-]*+)?\)?\s*")
+# "1.", a bullet, a box to tick, "Q:" or "Question 1:". "1.5" and "2 - 1" are none.
+LIST_MARKER = re.compile(
+    r"\s*((\d+ ?[.)]|[-*•–])\s+(\[.?\] )?|(\d+ ?[.)/–-]|[-•·▪●○◦☐□\uf0b7])\s*+(?![\d-])"
+    r"|Q(uestion)? ?\d*\s?[:.)]\s*)(?=\S)"
+)
 
 
 def cleaned(text: str, name: str) -> str:
@@ -30,15 +36,6 @@ def cleaned(text: str, name: str) -> str:
     return _PASTED.sub("", text) if "```" in text or "\x1b" in text else text
 
 
-def numbered_lines(text: str, name: str) -> Iterator[tuple[int, str]]:
-    """Those that are not blank, stripped."""
-    for number, line in enumerate(map(str.strip, text.split("\n")), start=1):
-        if len(line) > MAX_LINE_CHARACTERS:
-            raise BadInput(name, Phrase("deck.long_line", limit=MAX_LINE_CHARACTERS), number)
-        if line:
-            yield number, line
-
-
 def tidy(text: str) -> str:
     """One line with single plain spaces and composed accents, so that like texts are equal."""
     composed = text if text.isascii() else unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
@@ -49,6 +46,16 @@ def plain_words(text: str) -> list[str]:
     """The words in lower case and without accents, for looking up a header or an answer."""
     letters = unicodedata.normalize("NFKD", tidy(text).casefold())
     return re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", letters))
+
+
+def is_number(text: str) -> bool:
+    return _NUMBER.fullmatch(text) is not None
+
+
+def without_list_markers(texts: list[str]) -> list[str]:
+    """If there are several texts, and each opens with one."""
+    is_list = len(texts) > 1 and all(map(LIST_MARKER.match, texts))
+    return [LIST_MARKER.sub("", text, count=1) for text in texts] if is_list else texts
 
 
 def quoted(text: str) -> Phrase:

@@ -10,10 +10,10 @@ from urllib.parse import unquote_plus
 
 from slaptarget.decks.answers import parse_answer
 from slaptarget.decks.draft import Draft, Place
-from slaptarget.decks.limits import MAX_ITEMS, MAX_JSON_VALUES
+from slaptarget.decks.limits import MAX_JSON_VALUES
 from slaptarget.decks.text import quoted
 
-_START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[\]{"])')
+SIGN = re.compile(r'\s*(\{\s*["}]|\[\s*[\[\]{"])')
 _NOT_SPACE = re.compile(r"\S")
 # The keys of a question do not count. Any other counts twice, with its colon.
 _VALUE = re.compile(
@@ -25,32 +25,20 @@ _BASE64_TYPES = ("Ym9vbGVhbg==", "bXVsdGlwbGU=")  # "boolean" and "multiple"
 _URL_ENCODED = re.compile(r"\S*(%20|[a-z]\+[a-z])\S*")
 
 
-def looks_like_json(text: str) -> bool:
-    return _START.match(text) is not None
-
-
 def read_trivia(text: str, draft: Draft) -> None:
     for number, entry in enumerate(_entries(text, draft), start=1):
         place = Place(number, unit="question")
         if not isinstance(entry, dict):
             raise draft.error(place, "deck.json_not_object")
-        if not _add_if_true_false(entry, place, draft):
+        question = _field(entry, "question", place, draft)
+        written = _field(entry, "correct_answer", place, draft)
+        kind = _field(entry, "type", place, draft) if entry.get("type") else written
+        if kind.strip().casefold() not in ("boolean", "true", "false"):
             draft.leave_question(place)
-
-
-def _add_if_true_false(entry: dict[str, object], place: Place, draft: Draft) -> bool:
-    question = _field(entry, "question", place, draft)
-    written = _field(entry, "correct_answer", place, draft)
-    answer = parse_answer(written)
-    if entry.get("type") is None:
-        if written.strip().casefold() not in ("true", "false"):
-            return False
-    elif _field(entry, "type", place, draft).strip().casefold() != "boolean":
-        return False
-    if answer is None:
-        raise draft.error(place, "deck.json_bad_answer", text=quoted(written))
-    draft.add_sentence(place, question, answer)
-    return True
+        elif (answer := parse_answer(written)) is None:
+            raise draft.error(place, "deck.json_bad_answer", text=quoted(written))
+        else:
+            draft.add(place, question, answer)
 
 
 def _field(entry: dict[str, object], key: str, place: Place, draft: Draft) -> str:
@@ -69,17 +57,15 @@ def _field(entry: dict[str, object], key: str, place: Place, draft: Draft) -> st
 
 
 def _entries(text: str, draft: Draft) -> Iterator[object]:
-    for count, document in enumerate(_documents(text, draft)):
-        if count == MAX_ITEMS:
-            raise draft.too_many_items(None)
+    for document in _documents(text, draft):
         for part in document if isinstance(document, list) else [document]:
-            if not isinstance(part, dict) or not part.keys() & {"results", "response_code"}:
-                yield part
-            elif part.get("results") and isinstance(part["results"], list):
-                yield from part["results"]
-            else:
-                code = quoted(str(part.get("response_code")))
-                raise draft.error(None, "deck.json_no_questions", code=code)
+            match part:
+                case {"results": [_, *_] as questions}:
+                    yield from questions
+                case {"response_code": code}:
+                    raise draft.error(None, "deck.json_no_questions", code=quoted(str(code)))
+                case _:
+                    yield part
 
 
 def _documents(text: str, draft: Draft) -> Iterator[object]:

@@ -1,45 +1,35 @@
 """Reads a list or a table of words."""
 
 import re
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from slaptarget.decks.answers import ANSWER_LABEL, parse_answer
+from slaptarget.decks.column_names import name_in
 from slaptarget.decks.draft import Draft
 from slaptarget.decks.limits import MAX_ITEMS, MAX_WORD_CHARACTERS
-from slaptarget.decks.table import (
-    LIST_MARKER,
-    Role,
-    Row,
-    Table,
-    filled_columns,
-    is_number,
-    looks_like_sentence,
-    most,
-    name_in,
-    note_title,
-    note_unused,
-    without_list_markers,
-)
-from slaptarget.decks.text import plain_words, tidy
+from slaptarget.decks.table import Row, Table, filled_columns, looks_like_sentence, mended, most
+from slaptarget.decks.text import LIST_MARKER, is_number, plain_words, tidy, without_list_markers
 
 _TITLE_WORDS = re.compile(r"\b(words|mots|liste?|deck|time.s up)\b", re.IGNORECASE)
 _OPTION = re.compile(r"\s*\(?[a-f][.)]\s", re.IGNORECASE)
+_LABELLED = re.compile(r"(.+?)(?:\s?:| [-–—=]) (.+)")
+_TRUTHS = {"true", "false", "vrai", "faux"}
 
 
 def read_words(table: Table, draft: Draft) -> None:
-    rows = table.body(draft)
+    rows = list(table.body(draft))
     if table.header:
-        rows = [_fitted(row, len(table.header.roles), table.delimiter, draft) for row in rows]
+        rows = [_fitted(row, len(table.roles), table.delimiter, draft) for row in rows]
     else:
-        rows = _below_title(rows, draft)
-    if not (columns := table.columns(Role.WORD, Role.TEXT)):
-        columns = _guess_columns(rows)
-        if len(columns) > 1:
-            draft.note("deck.all_columns", count=len(columns))
-    words = []  # each as a row of one cell
+        rows = _cut_at_labels(_below_title(rows, draft))
+    if not (columns := table.columns("word", "text")) and len(columns := _guess_columns(rows)) > 1:
+        draft.note("deck.all_columns", count=len(columns))
+    words = []  # each as a row of one cell, which opens with a space if its line does
     for row in rows:
-        note_unused(row, columns, draft)
-        words += [Row(row.place, [row.cell(at)]) for at in columns if tidy(row.cell(at))]
+        row.note_unused(columns, draft)
+        indent = "" if row.cells[0][:1].strip() else " "
+        cells = (row.cell(at).strip() for at in columns)
+        words += [Row(row.place, [indent + cell]) for cell in cells if tidy(cell)]
         if len(words) > MAX_ITEMS:
             raise draft.too_many_items(row.place)
     words = _without_headings(words, draft, is_guessed=not table.header)
@@ -51,58 +41,68 @@ def read_words(table: Table, draft: Draft) -> None:
             draft.note("deck.joined_lines", place)
         if not table.delimiter and not place.sheet and re.search(r"[,;\t]", text):
             draft.note("deck.one_word", place)
-        draft.add_word(place, text)
+        draft.add(place, text)
 
 
 def why_not_words(table: Table) -> str | None:
     """A message's key, if these are the sentences of a quiz, which must not be dealt as words."""
     rows = table.sample
-    if table.columns(Role.WORD) or not rows:
+    if table.columns("word") or not rows:
         return None
-    columns = table.columns(Role.TEXT) or _guess_columns(rows)
     lines = [" ".join(row.cells).strip() for row in rows]
-    if sum(bool(re.match(ANSWER_LABEL, line)) for line in lines) > 1 or _hold_answers(lines):
+    if _hold_answers(lines):
         return "deck.answers_not_apart"
-    if most([bool(_OPTION.match(line)) for line in lines]) and "?" in "".join(lines):
+    if most(map(_OPTION.match, lines)) and "?" in "".join(lines):
         return "deck.options_without_key"
-    is_prose = [any(looks_like_sentence(row.cell(at)) for at in columns) for row in rows]
+    columns = table.columns("text") or _guess_columns(rows := _cut_at_labels(rows))
+    is_prose = most(any(looks_like_sentence(row.cell(at)) for at in columns) for row in rows)
     # Long phrases that all end in one of two words, such as "right" and "wrong".
-    endings = {re.split(r"[\s,;:#|=]", line.casefold())[-1] for line in lines}
-    is_long = [len(row.cell(0).split()) > 3 for row in rows]
-    is_marked = len(endings) == 2 and most(is_long) and (len(rows) > 3 or len(rows[0].cells) > 1)
-    return "deck.no_answers" if most(is_prose) or is_marked else None
+    long = [row for row in rows if len(row.cell(0).split()) > 3]
+    endings = {re.split(r"[\s,;:#|=]", row.cells[-1].strip().casefold())[-1] for row in long}
+    is_marked = len(endings) == 2 and len(long) * 2 > len(rows) and (long[3:] or long[0].cells[1:])
+    return "deck.no_answers" if is_prose or is_marked else None
 
 
 def _hold_answers(lines: list[str]) -> bool:
-    """Whether most lines say true or false, or half open or end on a mix of shorter answers."""
+    """Whether answers stand on the lines, under them, above groups of them, or in a key."""
     words = [plain_words(line[:100] + line[100:][-500:]) or [""] for line in lines]
-    spelt = [bool({"true", "false", "vrai", "faux"}.intersection(line)) for line in words]
     for end in (0, -1):
-        answers = [parse_answer(line[end]) for line in words]
-        if {True, False} <= set(answers) and sum(a in (True, False) for a in answers) * 2 >= len(
-            lines
-        ):
+        truths = [one for line in words if isinstance(one := parse_answer(line[end]), bool)]
+        if len(set(truths)) == 2 and len(truths) * 3 > len(lines) + 1:
             return True
-    return len(lines) > 1 and most(spelt)
+    keys = sum(bool(re.match(ANSWER_LABEL, line)) for line in lines)
+    headings = [line for line in words if all(word in _TRUTHS or word.isdigit() for word in line)]
+    are_sorted = len({word for line in headings for word in line} & _TRUTHS) > 1
+    is_long = most(len(line) > 3 for line in words if line not in headings)
+    is_spelt = len(lines) > 1 and most(map(_TRUTHS.intersection, words))
+    return keys > 1 or is_spelt or (is_long and (are_sorted or keys == 1))
+
+
+def _cut_at_labels(rows: list[Row]) -> list[Row]:
+    """Cuts "otter - it floats on its back" and "Pets: cat, dog", if every line is like that."""
+    found = [cut for row in rows if (cut := _LABELLED.fullmatch(row.cells[0][:1000].strip()))]
+    if len(found) < max(len(rows), 2):
+        return rows
+    is_defined = _are_definitions([cut[2] for cut in found])
+    if not is_defined and not all(len(row.cells) > 2 for row in rows):
+        return rows
+    return [
+        Row(row.place, [cut[1] if is_defined else f"{cut[1]}:", cut[2], *row.cells[1:]])
+        for row, cut in zip(rows, found, strict=True)
+    ]
 
 
 def _guess_columns(rows: list[Row]) -> list[int]:
-    """Every column but numbers, a few repeated labels, and the backs of flashcards."""
+    """Every column but numbers and a few repeated labels, up to the backs of flashcards."""
     columns = filled_columns(rows)
-    chosen = [at for at, cells in columns.items() if not _are_labels(cells)]
-    backs = [at for at in chosen if _are_definitions(columns[at])]
-    if backs[:1] == chosen[:1]:
-        return chosen or list(columns)
-    return [at for at in chosen if at not in backs]
-
-
-def _are_labels(cells: list[str]) -> bool:
-    return all(map(is_number, cells)) or len(set(cells)) * 2 <= len(cells)
+    varied = [at for at, cells in columns.items() if len(set(cells)) * 2 > len(cells)]
+    chosen = [at for at in varied if not all(map(is_number, columns[at]))] or list(columns)
+    return list(takewhile(lambda at: not _are_definitions(columns[at]), chosen)) or chosen
 
 
 def _are_definitions(cells: list[str]) -> bool:
-    is_long = [len(cell.split()) > 5 or looks_like_sentence(cell) for cell in cells]
-    return most(is_long) or any(len(tidy(cell)) > MAX_WORD_CHARACTERS for cell in cells)
+    is_long = most(len(cell.split()) > 5 or looks_like_sentence(cell) for cell in cells)
+    return is_long or any(len(tidy(cell)) > MAX_WORD_CHARACTERS for cell in cells)
 
 
 def _below_title(rows: list[Row], draft: Draft) -> list[Row]:
@@ -110,9 +110,9 @@ def _below_title(rows: list[Row], draft: Draft) -> list[Row]:
     if len(rows) < 2 or len(rows[0].filled()) > 1:
         return rows
     first, set_apart = rows[0].cells[-1].strip(), rows[1].is_apart_from(rows[0])
-    narrower = all(len(row.filled()) > 1 for row in rows[1:4])
-    if (set_apart or narrower) and _TITLE_WORDS.search(first):
-        note_title(rows[0], draft)
+    is_narrower = len(rows) > 2 and all(len(row.filled()) > 1 for row in rows[1:4])
+    if is_narrower or (set_apart and _TITLE_WORDS.search(first)):
+        draft.note("deck.left_title", rows[0].place, text=rows[0].quoted())
         return rows[1:]
     is_worded = " " in first and (set_apart or _TITLE_WORDS.search(first))
     if is_worded or name_in(rows[1].cells[0]) in ("word", "mot"):
@@ -131,6 +131,7 @@ def _without_headings(words: list[Row], draft: Draft, *, is_guessed: bool) -> li
         {at for at, text in enumerate(texts) if text.isupper()},
         {at for at, text in enumerate(texts) if not text[0].isalnum()},  # "** Sports **"
         {at for at, text in enumerate(texts) if not LIST_MARKER.match(text)},
+        {at for at, word in enumerate(words) if not word.cells[0].startswith(" ")},
         {at - 1 for at in groups if is_each_headed},
         {at for at in groups if texts[at][0].isupper() and texts[at + 1].islower()},
     )
@@ -148,14 +149,6 @@ def _fitted(row: Row, width: int, delimiter: str, draft: Draft) -> Row:
     """Mends "Rock, paper, scissors" in a row that is wider than its header."""
     if len(row.cells) <= width or delimiter in ("", "\t"):
         return row
-    cells = row.cells[:1]
-    for cell in row.cells[1:]:
-        if cell.startswith(" "):
-            cells[-1] += delimiter + cell
-        else:
-            cells.append(cell)
-    if len(cells) != width:
-        facts = {"cells": len(row.cells), "width": width, "delimiter": delimiter}
-        raise draft.error(row.place, "deck.word_needs_quotes", **facts)
-    draft.note("deck.rejoined_word", row.place)
-    return Row(row.place, cells)
+    if len((fitted := mended(row, delimiter, draft)).cells) != width:
+        raise draft.error(row.place, "deck.needs_quotes", cells=len(row.cells), width=width)
+    return fitted

@@ -6,17 +6,15 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator
-from contextlib import closing
 from itertools import chain, groupby, pairwise
 from typing import Any
 
 import openpyxl
-from openpyxl.cell.read_only import EMPTY_CELL
 from openpyxl.utils.escape import unescape
 
 from slaptarget.decks import limits
 from slaptarget.decks.draft import Draft, Place
-from slaptarget.decks.table import Row, Table, make_row
+from slaptarget.decks.table import Table, rows_of
 from slaptarget.decks.text import quoted
 from slaptarget.errors import BadInput
 
@@ -31,15 +29,13 @@ _ARCHIVE_MEMBERS = {
     "xl/workbook.bin": "deck.is_binary_workbook",
 }
 
-_Cells = dict[Place, dict[int, Any]]  # openpyxl's cells, by row and then by column
-
 
 def split_workbook(data: bytes, draft: Draft) -> list[Table]:
     """The visible sheets that are not empty."""
     try:
         _check_archive(data, draft)
         with warnings.catch_warnings(action="ignore"):  # about styles and other things not read
-            rows = list(_rows(data, draft))
+            rows = list(rows_of(_records(data, draft), draft))
     except BadInput:
         raise
     except Exception as error:  # openpyxl has no error type: damage surfaces as any built-in one
@@ -70,69 +66,46 @@ def _too_large(draft: Draft) -> BadInput:
     return draft.error(None, "deck.too_large_unpacked", limit=limits.MAX_BYTES // 1_000_000)
 
 
-def _rows(data: bytes, draft: Draft) -> Iterator[Row]:
+def _records(data: bytes, draft: Draft) -> Iterator[tuple[Place, list[str]]]:
     """openpyxl gives either formulas or their saved results, so formulas take a second pass."""
-    written = _load(data, draft, results=False)
-    has_formulas = any(cell.data_type == "f" for row in written.values() for cell in row.values())
-    shown = _load(data, draft, results=True) if has_formulas else written
+    results = _sheet_rows(data, draft, results=True)
     characters = 0  # a text is stored once, however many cells hold it
-    for place, cells in written.items():
-        texts = [""] * (max(cells) + 1)
-        for column, cell in cells.items():
-            result = shown.get(place, {}).get(column)
-            if result is None:
-                draft.note("deck.no_result", place)
-            texts[column] = _text_of((result or cell).value, place, draft)
-            characters += len(draft.within_line_limit(place, texts[column]))
-            if characters > limits.MAX_BYTES:
-                raise _too_large(draft)
-        if row := make_row(place, texts):
-            yield row
+    for place, row in _sheet_rows(data, draft, results=False):
+        if any(cell.data_type == "f" for cell in row):
+            shown = next(cells for other, cells in results if other == place)
+            row = [_result(*pair, place, draft) for pair in zip(row, shown, strict=True)]
+        texts = [_text_of(cell.value, place, draft) for cell in row]
+        if (characters := characters + sum(map(len, texts))) > limits.MAX_BYTES:
+            raise _too_large(draft)
+        yield place, texts
 
 
-def _load(data: bytes, draft: Draft, *, results: bool) -> _Cells:
-    found: _Cells = {}
-    cells_seen = 0
-    for place, row in _sheet_rows(data, draft, results=results):
-        cells_seen += len(row) or 1
-        if cells_seen > limits.MAX_CELLS:
-            raise draft.error(place, "deck.too_many_cells", limit=limits.MAX_CELLS)
-        if cells := {column: cell for column, cell in enumerate(row) if _is_filled(cell)}:
-            found[place] = cells
-            if len(found) > limits.MAX_ROWS:
-                raise draft.too_many_items(place)
-    return found
+def _result(cell: Any, shown: Any, place: Place, draft: Draft) -> Any:
+    """A formula whose result is "" has no value, but has the type "str"."""
+    if cell.data_type == "f" and shown.value is None and shown.data_type != "str":
+        draft.note("deck.no_result", place)
+        return cell
+    return shown
 
 
 def _sheet_rows(data: bytes, draft: Draft, *, results: bool) -> Iterator[tuple[Place, Any]]:
     file = io.BytesIO(data)
     workbook = openpyxl.load_workbook(file, read_only=True, data_only=results, keep_links=False)
-    with closing(workbook):
-        sheet: Any  # the stubs do not describe read-only sheets
-        for sheet in workbook.worksheets:
-            if sheet.sheet_state != "visible":
-                draft.note("deck.left_hidden_sheet", sheet=quoted(sheet.title))
-                continue
-            sheet.reset_dimensions()  # the declared size can be far too small or too large
-            for number, row in enumerate(sheet.iter_rows(), start=1):
-                yield Place(number, sheet.title), row
-
-
-def _is_filled(cell: Any) -> bool:
-    """A formula whose result is "" has no value, but has the type "str"."""
-    return cell is not EMPTY_CELL and (cell.value is not None or cell.data_type == "str")
+    sheet: Any  # the stubs do not describe read-only sheets
+    for sheet in workbook.worksheets:
+        if sheet.sheet_state != "visible":
+            draft.note("deck.left_hidden_sheet", sheet=quoted(sheet.title))
+            continue
+        sheet.reset_dimensions()  # the declared size can be far too small or too large
+        for number, row in enumerate(sheet.iter_rows(), start=1):
+            yield Place(number, sheet.title), row
 
 
 def _text_of(value: object, place: Place, draft: Draft) -> str:
-    match value:
-        case None:
-            return ""
-        case str():
-            return unescape(value)  # a carriage return is stored as _x000D_
-        case float():
-            return f"{value:.15g}"
-        case datetime.date() | datetime.time() | datetime.timedelta():
-            draft.note("deck.date", place)
-            return str(value).removesuffix(" 00:00:00")
-        case _:
-            return str(getattr(value, "text", value))  # an array formula keeps its source in .text
+    if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
+        draft.note("deck.date", place)
+        return str(value).removesuffix(" 00:00:00")
+    if isinstance(value, float):
+        return f"{value:.15g}"
+    # An array formula keeps its source in .text, and a carriage return is stored as _x000D_.
+    return "" if value is None else unescape(str(getattr(value, "text", value)))

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from slaptarget.cli.deck_report import describe_deck
+from slaptarget.cli.deck import describe_deck
 from tests.host.decks.reading import deck_of
 from tests.support.tools import slaptarget
 

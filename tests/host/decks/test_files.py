@@ -33,6 +33,8 @@ def test_encodings(encoding, line_end):
         ("cp1250", "žirafa čokoláda ředkvička šťáva kůň"),
         ("cp1251", "жираф шоколад подушка"),
         ("cp1253", "καμηλοπάρδαλη σοκολάτα μαξιλάρι"),
+        ("cp932", "きりんの首は長い チョコレートは甘い"),
+        ("gb18030", "猫有四条腿 鲸鱼是一种鱼 太阳是冷的"),
         ("utf-16-le", "жираф шоколад подушка"),
         ("utf-16-be", "καμηλοπάρδαλη σοκολάτα μαξιλάρι"),
     ],
@@ -121,7 +123,7 @@ def test_the_size_limit_is_exact(tmp_path):
     ("piece", "count", "limit"),
     [
         ("cat\n", 200_000, "at most 100,000"),
-        ("[]", 200_000, "at most 100,000"),
+        ("[]", 2_000_000, "more than 1,100,000 values"),
         ("cat\n", 2_000_000, "at most 1,100,000 lines"),
         ('"', 1_000_000, "line 1: a line may have 50,000 characters"),
     ],

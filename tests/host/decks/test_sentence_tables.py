@@ -60,6 +60,11 @@ SAME_AS_CLEAN = {
     "markdown": f"| Phrase | Réponse |\n|---|:-:|\n| {A} | F |\n| {B} | V |\n| {C} | toi |\n",
     "headings": f"{A},F\n{B},V\nLA FAMILLE :\n{C},toi\n",
     "an odd delimiter": f"n#sentence#answer\n1#{A}#0\n2#{B}#1\n3#{C}#each\n",
+    "an arrow, then digits": f"{A} --> 0\n{B} --> 1\n{C} --> each\n",
+    "an odd delimiter, answer first": f"F*{A}*easy\nV*{B}*hard\ntoi*{C}*easy\n",
+    "a header of other names": f"Q,R\n{BODY}",
+    "a heading of one word": f"Phrase;Réponse\nBêtes;\n{A};F\n{B};V\nFamille;\n{C};toi\n",
+    "Q. and A.": f"Q. {A}\nA. false\nQ. {B}\nA. true\nQ. {C}\nA. each\n",
     "any symbol": f"{A} = faux\n{B}::vrai\n{C} --> toi\n",
     "a label on the line": f"{A} Réponse : faux\n{B} R: vrai\n{C} / Answer: each\n",
     "answers below": f"Quiz\n\n1. {A}\nRéponse : Faux\n\n2. {B}\nRéponse : V\n\n3. {C}\n→ toi\n",
@@ -108,6 +113,7 @@ def test_a_typed_sentence_keeps_its_punctuation(form, text):
         f"Phrase;Vrai;Faux\n{A};;X\n{B};x;\n",
         f"Notre quiz\n\tFaux\tVrai\n{A}\t✓\t\n{B}\t\t✓\n",
         f"N°,Ce que je dis,V,F\n1,{A},,☑\n2,{B},☑,\n",
+        f"Vrai;Faux;Phrase\n;x;{A}\nx;;{B}\n",
         f"Sentence,True,False\n{A},FALSE,TRUE\n{B},1,0\n",
         f"Sentence,True,False\n{A},☐,☒\n{B},[x],[ ]\n",
     ],
@@ -123,7 +129,7 @@ def test_commas_in_only_some_rows():
         "Like cats, dogs purr",
         "Red,white and blue are colours",
     ]
-    assert "part of the sentence (lines 2, 3)" in notes_of(content)
+    assert "part of the text (lines 2, 3)" in notes_of(content)
 
 
 def test_a_numbered_sentence_is_not_a_header():
@@ -154,8 +160,13 @@ def test_a_decimal_comma_is_not_an_answer():
         ("answer\ntrue\nfalse\n", 1, "looks like a quiz"),
         ("Cats purr true\nDogs purr false\n", 1, "looks like a quiz"),
         ("Cats purr 1\nDogs purr 0\nOwls hoot 1\n", 1, "looks like a quiz"),
-        ("true*Cats purr\nfalse*Dogs purr\n", 1, "looks like a quiz"),
-        ("Cats purr/true/often\nDogs purr/false/never\n", 1, "looks like a quiz"),
+        ("true Cats purr\nfalse Dogs purr\n", 1, "looks like a quiz"),
+        ("Cats purr true often\nDogs purr false never\n", 1, "looks like a quiz"),
+        (f"{A} V / F\n{B} V / F\n", 1, "offer both true and false"),
+        (f"{A} Vrai - Faux\n{B} Vrai - Faux\n", 1, "offer both true and false"),
+        (f"1. {A}\n2. {B}\n3. {C}\n\nCorrigé\n1. F\n2. V\n3. V\n", 1, "looks like a quiz"),
+        ("TRUE\nMost cats can purr\nAll owls lay eggs\nFALSE\nA cow has wings", 1, "like a quiz"),
+        ("1. Most cats can purr\n2. A cow has wings\nAnswers: 1T 2F\n", 1, "looks like a quiz"),
         ("Q: Capital of Peru\nA: Lima\nQ: Largest ocean\nA: Pacific\n", 1, "looks like a quiz"),
         (
             "".join(f"A cat has {n} legs={'ok' if n == 4 else 'ko'}\n" for n in range(5)),
@@ -198,7 +209,7 @@ def test_an_ambiguous_file_is_refused_with_its_line(content, line, cause):
         ("title and no header", '"Saved on Monday." (line 2)'),
         ("more columns", "other columns (lines 2, 3, 4)"),
         ("two files joined", "repeat of the header (line 3)"),
-        ("numbered blank rows", "only a number (line 5)"),
+        ("numbered blank rows", "a heading (line 5)"),
         ("comment", "a comment (line 2)"),
         ("headings", "a heading (line 3)"),
     ],
@@ -235,4 +246,6 @@ def test_o_and_n_are_oui_and_non():
 
 
 def test_a_quiz_with_unknown_answers_is_refused_and_not_taken_for_words():
-    assert "line 1" in refusal_of("A spider has eight legs,right\nThe Moon is a cheese,wrong\n")
+    quiz = "A spider has eight legs,right\nThe Moon is a cheese,wrong\n"
+    for content in quiz, f"Our quiz\n{quiz}":
+        assert "have no answers" in refusal_of(content)

@@ -36,6 +36,14 @@ SAME_AS_CLEAN = {
     "one long back": "#separator:tab\n"
     + "".join(f"{word}\t{'long ' * 30 if word == 'table' else word[::-1]}\n" for word in CLEAN),
     "definitions": "".join(f"{word}\tThat is thing {n} here.\n" for n, word in enumerate(CLEAN)),
+    "definitions after a dash": "".join(f"{w} - That is a {w} here.\n" for w in CLEAN),
+    "definitions with commas": "".join(f"{w},One of the things to see {w},or {w}\n" for w in CLEAN),
+    "front and back": "Front,Back\n" + "".join(f"{word},{word[::-1]}\n" for word in CLEAN),
+    "title over columns": "Vacances\n" + "".join(f"{word};facile\n" for word in CLEAN),
+    "boxes to tick": "".join(f"- [ ] {word}\n" for word in CLEAN),
+    "tight bullets": "".join(f"•{word}\n" for word in CLEAN),
+    "numbered with dashes": "".join(f"{n} - {word}\n" for n, word in enumerate(CLEAN, 1)),
+    "headings of indents": "un\n  éléphant\n  table\ndeux\n  pomme de terre\n  Père Noël\n",
     "one line": ", ".join(CLEAN),
 }
 
@@ -79,6 +87,12 @@ def test_a_header_name_down_the_list_is_a_word(odd):
     assert items_of(f"ice cream\n\n{BODY}{odd}\n") == ["ice cream", *CLEAN, odd]
 
 
+def test_a_line_may_open_with_its_heading():
+    assert items_of("Pets: cat, dog, hen\nToys: top, kite, ball\n")[2:4] == ["hen", "top"]
+    films = ["Alien: Romulus", "Dune: Part Two"]
+    assert items_of("\n".join(films)) == films
+
+
 def test_a_header_makes_words_of_anything():
     words = ["Paris, France", "Ready, steady, go.", "Who are you?", "Maybe so, no"]
     assert items_of("\n".join(["word", *words])) == words
@@ -86,7 +100,7 @@ def test_a_header_makes_words_of_anything():
 
 def test_a_comma_in_a_word_beside_other_columns():
     assert items_of("word,topic\nrock, paper,games\ncat,pets\n") == ["rock, paper", "cat"]
-    assert "line 2: 3 cells under a header of 2" in refusal_of("word,topic\nrock,paper,games\n")
+    assert "line 2: 3 cells where 2 are expected" in refusal_of("word,topic\nrock,paper,games\n")
 
 
 def test_guesses_are_told():
