@@ -13,6 +13,7 @@ import zxingcpp
 from PIL import Image
 from playwright.async_api import async_playwright, expect
 
+from slaptarget.games.declic.reading import PATIENCE_US
 from tests.integration.browsers import PATIENCE_S, running
 from tests.support.daemon import play
 from tests.support.tools import program, slaptarget
@@ -104,14 +105,16 @@ async def test_a_phone_joins_by_the_qr_code_sleeps_and_outlasts_a_power_cut(
             # An outage closes no socket, yet the page notices it, and its end.
             wifi.switch("down")
             await expect(phone.get_by_text("No connection")).to_be_visible()
+            await table.until(lambda: table.view["paused"] == "phone")
             wifi.switch("up")
             await expect(phone.get_by_text("No connection")).to_have_count(0)
+            await table.until(lambda: not table.view["paused"])
+            await table.decide("pause")
 
             # Asleep, a phone runs nothing and answers nothing, and says no goodbye.
             devtools = await phone.context.new_cdp_session(phone)
             await devtools.send("Page.setWebLifecycleState", {"state": "frozen"})
             wifi.switch("down")
-            await table.decide("pause")
             await table.until(lambda: table.view["controllers"] == 0)
             wifi.switch("up")
             await devtools.send("Page.setWebLifecycleState", {"state": "active"})
@@ -173,7 +176,7 @@ async def test_three_phones_play_a_whole_game_with_no_target(wifi, browsers, tmp
             await phone.get_by_role("button", name=button, exact=True).tap()
             await expect(phone.locator(".top")).to_contain_text(name)
         async with daemon.page() as table:
-            await table.send("options", first="Ana")
+            await table.send("options", first="Ana", only_ours=True)
             await display.get_by_role("button", name="Play!").click()
             await table.until(lambda: table.game)
 
@@ -185,6 +188,7 @@ async def test_three_phones_play_a_whole_game_with_no_target(wifi, browsers, tmp
             await lift("Ana")
             wifi.switch("up")
             await table.until(lambda: not table.view["paused"])
+            await asyncio.sleep(PATIENCE_US / 1e6)  # a race so soon may have begun unseen
 
             # Chloé is always wrong, so her pile of five ends the game.
             for reader, winner in [("Ana", "Ben"), ("Ben", "Ana")] * 2 + [("Ana", "Ben")]:

@@ -4,6 +4,7 @@ import asyncio
 import time
 from contextlib import AsyncExitStack, asynccontextmanager
 
+from slaptarget.games.declic.race import REACTION_US
 from slaptarget.recordings.lines import open_recording
 from slaptarget.recordings.replay import Replay
 from tests.support.daemon import play, serving
@@ -54,6 +55,7 @@ async def test_a_phone_slaps_only_for_its_own_player_and_a_missing_one_is_named(
             await ben.until(lambda: ben.you["error"])
             await ana.send("event", step=ana.view["step"], event={"type": "read"})
             await tv.until(lambda: tv.game["phase"] == "reading")
+            await asyncio.sleep(REACTION_US / 1e6 + 0.2)  # a race so soon may have begun unseen
             thief.touch(True, True)
             ben.touch(False, True)
             await tv.until(lambda: any(player["hand_down"] for player in tv.game["players"]))
