@@ -42,7 +42,7 @@ async def test_in_a_winter_room_two_hands_either_side_of_the_clock_wrap(tmp_path
         daemon.wait_for_line(r"True! C by 4 ms\. C reads")
         assert board.stalls() == 0
     assert page.game["reading"]["winner"] == 2
-    (journal,) = (tmp_path / "data" / "games").iterdir()
+    (journal,) = (tmp_path / "data" / "games").glob("*.jsonl")
     lines = [json.loads(line) for line in journal.read_text("utf-8").splitlines()]
     assert [line["type"] for line in lines] == [
         *("start", "read", "open", "hit", "hit", "wait", "verdict")

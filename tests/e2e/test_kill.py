@@ -30,7 +30,7 @@ def test_a_hundred_kills_of_a_session_playing_flat_out(tmp_path):
     with subprocess.Popen(command, cwd=ROOT, **pipes) as parent:
         for kill in range(KILLS):
             if kill % KILLS_A_GAME == 0:
-                for journal in tmp_path.glob("games/*"):
+                for journal in tmp_path.glob("games/*.jsonl"):
                     journal.unlink()
             print(file=parent.stdin, flush=True)
             pid = int(parent.stdout.readline().removeprefix("pid "))

@@ -27,7 +27,7 @@ class PadlessBoard:
         self.boot_id = boot_id
         self.has_greeted = self.owes_hello = False
         self.watermark_us = start_us  # of the last heartbeat
-        self._hello_bits = messages.HELLO_CENTRE * has_centre
+        self.has_centre = has_centre
         self._sender = Sender(boot_id, start_us, first_seq)
         self._next_seq = first_seq
         self._reader = FrameReader()
@@ -78,8 +78,8 @@ class PadlessBoard:
             return self._pack(
                 messages.HELLO_LAYOUT,
                 messages.HELLO, VERSION, self.boot_id, sender.oldest_seq, *FIRMWARE_VERSION,
-                codes.CHIP_VIRTUAL, codes.SCANNER_SIMULATED, codes.MAX_PADS, self._hello_bits,
-                _SCAN_PERIOD_US, 0,
+                codes.CHIP_VIRTUAL, codes.SCANNER_SIMULATED, codes.MAX_PADS,
+                messages.HELLO_CENTRE * self.has_centre, _SCAN_PERIOD_US, 0,
             )  # fmt: skip
         if sender.has_unsent():
             return sender.pack_unsent(payload, timer_us)

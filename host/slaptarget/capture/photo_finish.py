@@ -17,7 +17,7 @@ _KEPT_PHOTOS = 4
 _KEPT_HITS = 128  # those of a capture, and of all the time that it takes to arrive
 _MOST_LANES = 7  # a full table's answering players
 _CLEAR_US = 300_000  # longer than a hand takes to come or go
-_FEWEST_IDLE_SCANS = 64
+_FEWEST_IDLE_SCANS = 32
 _IDLE_LASTS_US = 120_000_000  # the pads' levels drift
 _IDLE_AGAIN_US = 3_000_000
 

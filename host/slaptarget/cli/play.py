@@ -25,6 +25,7 @@ from slaptarget.errors import UserError
 from slaptarget.link.connection import connect
 from slaptarget.messages import Language, Phrase, words
 from slaptarget.recordings.lines import open_recording
+from slaptarget.recordings.pad_log import read_pad_log
 from slaptarget.table.lobby import Lobby
 from slaptarget.virtual.living_room import LIVING_ROOMS
 from slaptarget.virtual.orders import Build
@@ -92,7 +93,8 @@ def command(
     if voice and mute:
         raise UserError(Phrase("daemon.either", one="--voice", other="--mute"))
     decks = [read_deck(path, user_language()) for path in deck_paths]
-    setup = open_recording(start, warn).setup if start else None
+    recording = open_recording(start, warn) if start else None
+    opening = (recording.setup, read_pad_log(recording, warn) or ()) if recording else None
     folder = data or default_folder()
     piper = Piper(str(voice)) if voice else None
 
@@ -112,7 +114,7 @@ def command(
                 log.warning(words(lobby.language).say("speech.other_language", voice=voice))
             daemon.server.access.allowed_origins = frozenset(origins)
             daemon.link.virtual_build = Build(room=room, centre=not no_centre)
-            daemon.start_when_connected = setup
+            daemon.start_when_connected = opening
             stack.callback(daemon.link.close)
             stack.push_async_callback(daemon.server.stop)
             connection = await asyncio.to_thread(connect, port) if port else None

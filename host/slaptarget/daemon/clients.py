@@ -45,6 +45,10 @@ class Clients:
         return bool(self.controllers or self._open_sheets)
 
     @property
+    def someone_is_deciding(self) -> bool:
+        return bool(self._open_sheets)
+
+    @property
     def voice(self) -> Client | None:
         return self._voices[0] if self._voices else None
 

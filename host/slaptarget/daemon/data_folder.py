@@ -12,12 +12,19 @@ import filelock
 import msgspec
 
 from slaptarget import json_store
-from slaptarget.daemon.saved_games import GAMES_FOLDER, LAST_GAME_FILE, last_journal, load_game
+from slaptarget.daemon.saved_games import (
+    GAMES_FOLDER,
+    LAST_GAME_FILE,
+    last_journal,
+    load_game,
+    traces_of,
+)
 from slaptarget.daemon.saved_games import default_folder as default_folder
 from slaptarget.decks import RecentCards
 from slaptarget.errors import UserError
 from slaptarget.messages import Phrase
-from slaptarget.recordings.journal import Journal, SavedGame, prepare_to_append
+from slaptarget.recordings import pad_log
+from slaptarget.recordings.journal import Journal, SavedGame, beside, prepare_to_append
 from slaptarget.table.lobby import Lobby
 from slaptarget.web.access import new_token
 from slaptarget.whole_file import OWNER_ONLY, file_problem, write_whole
@@ -143,7 +150,8 @@ class Storage:
         return path in self._journals and self._journals[path].problem is not None
 
     def delete_game(self, path: Path) -> None:
-        path.unlink(missing_ok=True)
+        for file in (*traces_of(path), beside(path, pad_log.ENDING), path):
+            file.unlink(missing_ok=True)
         self._journals.pop(path, None)
 
     def note_last_game(self, path: Path) -> None:

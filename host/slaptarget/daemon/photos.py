@@ -1,51 +1,76 @@
 """Finds the photo finish that belongs to the reading on show, and keeps it as a trace."""
 
-import glob
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
+from slap_protocol.reports import Hello, Report
 from slaptarget.capture.photo_finish import PhotoFinish
-from slaptarget.capture.trace import write_trace
-from slaptarget.recordings.journal import beside
-from slaptarget.table.referee import Referee
+from slaptarget.capture.trace import Scan, write_trace
+from slaptarget.daemon.saved_games import trace_path, traces_of
+from slaptarget.table.session import Session
+from slaptarget.table.states import Aside, Playing
 from slaptarget.whole_file import replacing
 
 MOST_TRACES = 50  # a game
+_DISK = ThreadPoolExecutor(1, "traces")  # no verdict waits for one
 
 
-def traces_of(journal: Path) -> list[Path]:
-    return list(journal.parent.glob(glob.escape(beside(journal, "").name) + ".photo-*.csv.gz"))
+class Photos:
+    def __init__(self, session: Session, send: Callable[[bytes], None]) -> None:
+        self._session = session
+        self._finish = PhotoFinish(send)
+        self._last_path: Path | None = None
+        self._unkept: dict[int, tuple[Path, Path]] = {}  # a journal and its trace, by device time
+
+    def on_report(self, report: Report) -> None:
+        """The lobby is the best time for idle scans. A calibration needs the board to itself."""
+        if isinstance(report, Hello) or not isinstance(self._session.state, Aside):
+            self._session.changed |= self._finish.on_report(report)
+
+    def address(self) -> str | None:
+        return None if (shown := self._shown()) is None else f"/api/photo.svg?at={shown[2]}"
+
+    def svg(self) -> str | None:
+        if (shown := self._shown()) is None:
+            return None
+        playing, _, device_us = shown
+        setup = playing.referee.match.setup
+        labels = {
+            2 * setup.target_seat(seat) + side: name
+            for seat, name in enumerate(setup.players)
+            for side in (0, 1)
+        }
+        return self._finish.svg(device_us, labels)
+
+    def keep(self) -> None:
+        """Call with each view. A trace may have to wait for idle scans."""
+        if shown := self._shown():
+            playing, t_us, device_us = shown
+            if (path := trace_path(playing.journal.path, t_us)) != self._last_path:
+                self._last_path, self._unkept[device_us] = path, (playing.journal.path, path)
+        for device_us, paths in list(self._unkept.items()):
+            if scans := self._finish.trace(device_us):
+                _DISK.submit(_write, *paths, scans)
+            if scans or not self._finish.has(device_us):
+                del self._unkept[device_us]
+
+    def _shown(self) -> tuple[Playing, int, int] | None:
+        """With its time on the game's clock and on the target's."""
+        playing = self._session.state
+        if not isinstance(playing, Playing) or self._session.target is not self._session.board:
+            return None
+        match = playing.referee.match
+        if (t_us := match.game.photo_finish_us(match.state)) is None:
+            return None
+        device_us = playing.referee.clock.device_us(t_us)
+        return (playing, t_us, device_us) if device_us and self._finish.has(device_us) else None
 
 
-def keep_trace(photos: PhotoFinish, referee: Referee, journal: Path) -> None:
-    """Under the race's game time. A disk that refuses it costs only the trace."""
-    if (device_us := _device_us(photos, referee)) is None:
-        return
-    t_us = device_us - (referee.clock.device_us(0) or 0)
-    path = beside(journal, f".photo-{t_us // 1000}ms.csv.gz")
+def _write(journal: Path, path: Path, scans: list[Scan]) -> None:
+    """A disk that refuses it costs only the trace."""
     with suppress(OSError):
-        has_room = not path.exists() and len(traces_of(journal)) < MOST_TRACES
-        if has_room and (scans := photos.trace(device_us)):
+        if journal.exists() and len(traces_of(journal)) < MOST_TRACES:
             with replacing(path) as draft:
                 write_trace(draft, scans)
-
-
-def photo_address(photos: PhotoFinish, referee: Referee) -> str | None:
-    device_us = _device_us(photos, referee)
-    return None if device_us is None else f"/api/photo.svg?at={device_us}"
-
-
-def photo_svg(photos: PhotoFinish, referee: Referee) -> str | None:
-    device_us, setup = _device_us(photos, referee), referee.match.setup
-    labels = {
-        2 * setup.target_seat(seat) + side: name
-        for seat, name in enumerate(setup.players)
-        for side in (0, 1)
-    }
-    return None if device_us is None else photos.svg(device_us, labels)
-
-
-def _device_us(photos: PhotoFinish, referee: Referee) -> int | None:
-    t_us = referee.match.game.photo_finish_us(referee.match.state)
-    device_us = None if t_us is None else referee.clock.device_us(t_us)
-    return device_us if device_us is not None and photos.has(device_us) else None

@@ -1,5 +1,6 @@
 """Finds and reads the journals of a data folder. It takes no lock, and changes nothing."""
 
+import glob
 import os
 import stat
 import time
@@ -9,7 +10,7 @@ from pathlib import Path
 import platformdirs
 
 from slaptarget.errors import UserError
-from slaptarget.recordings.journal import SavedGame
+from slaptarget.recordings.journal import SavedGame, beside
 from slaptarget.recordings.lines import Recording, open_recording
 from slaptarget.recordings.replay import Replay
 from slaptarget.whole_file import file_problem
@@ -37,6 +38,15 @@ def journals(games: Path) -> dict[str, os.stat_result]:
                     if stat.S_ISREG(status.st_mode) and status.st_size:
                         found[entry.name] = status
     return found
+
+
+def trace_path(journal: Path, t_us: int) -> Path:
+    """Of the photo finish at this game time."""
+    return beside(journal, f".photo-{t_us // 1000}ms.csv.gz")
+
+
+def traces_of(journal: Path) -> list[Path]:
+    return list(journal.parent.glob(glob.escape(beside(journal, "").name) + ".photo-*ms.csv.gz"))
 
 
 def game_id(file_name: str) -> str:

@@ -11,7 +11,6 @@ from slap_protocol.reports import Hello, Report
 from slaptarget import decks
 from slaptarget.announce.speech import Speech
 from slaptarget.announce.voice import Speaker, Voice
-from slaptarget.capture.photo_finish import PhotoFinish
 from slaptarget.daemon.announcer import Announcer
 from slaptarget.daemon.clients import Clients
 from slaptarget.daemon.data_folder import Storage
@@ -19,7 +18,7 @@ from slaptarget.daemon.kept_cards import KeptCards
 from slaptarget.daemon.lights import Lights
 from slaptarget.daemon.past_games import PastGames
 from slaptarget.daemon.phones import Phones
-from slaptarget.daemon.photos import photo_address, photo_svg
+from slaptarget.daemon.photos import Photos
 from slaptarget.daemon.schema import view_schema
 from slaptarget.daemon.target_link import TargetLink
 from slaptarget.daemon.target_setup import TargetSetup
@@ -28,6 +27,7 @@ from slaptarget.errors import UserError
 from slaptarget.games import events
 from slaptarget.link.keeper import LinkNews
 from slaptarget.messages import Phrase, words
+from slaptarget.recordings.pad_log import Entry
 from slaptarget.table import commands
 from slaptarget.table.commands import Rejected
 from slaptarget.table.lobby import Lobby
@@ -63,11 +63,11 @@ class Daemon:
         self.session = Session(storage, lobby, self._announcer.gather)
         self.server = WebServer(self, address, lambda: self.session.lobby.language)
         self.link = TargetLink(self._on_link)
-        self.start_when_connected: events.Start | None = None
+        self.start_when_connected: tuple[events.Start, Sequence[Entry]] | None = None
         self._storage = storage
         self._clients = Clients()
         self._phones = Phones(self.session)
-        self._photo = PhotoFinish(self.link.send)
+        self._photos = Photos(self.session, self.link.send)
         self._lights = Lights(self.link.send)
         self._virtual_table = VirtualTable(self.link.order)
         self._cards = KeptCards(storage, self.session)
@@ -132,8 +132,7 @@ class Daemon:
         self._publish()
 
     def photo_finish(self) -> str | None:
-        referee = self.session.referee
-        return photo_svg(self._photo, referee) if referee else None
+        return self._photos.svg()
 
     def _obey(self, client: Client, command: commands.Command) -> None:
         match command:
@@ -212,12 +211,12 @@ class Daemon:
         for news in batch:
             self._terminal.note_link(news)
             session.on_link(news, host_ns)
-            if isinstance(news, Report) and (session.referee or isinstance(news, Hello)):
-                session.changed |= self._photo.on_report(news)
+            if isinstance(news, Report):
+                self._photos.on_report(news)
             if isinstance(news, Hello) and self.start_when_connected:
-                setup, self.start_when_connected = self.start_when_connected, None
+                opening, self.start_when_connected = self.start_when_connected, None
                 try:
-                    session.start_as_in(setup)
+                    session.start_as_in(*opening)
                 except Rejected as rejection:
                     session.warnings.append(rejection.args[0])
         if session.changed:
@@ -264,6 +263,7 @@ class Daemon:
         view = self._view()
         self._clients.show(view, secret, self.server.join_url, session.lobby.ages)
         self._terminal.note_view(view, self.server.join_url)
+        self._photos.keep()
         self._lights.wanted = view.lights
         self._lights.tick(time.monotonic_ns())
 
@@ -272,13 +272,13 @@ class Daemon:
         offer, _ = current_secret(session) or (None, None)
         holder.follow(offer, clients.controllers)
         held, shown = holder.client is not None, holder.has_shown(session.step)
-        session.note_screens(clients.someone_can_decide, held, shown, time.monotonic_ns())
+        can_decide, is_deciding = clients.someone_can_decide, clients.someone_is_deciding
+        session.note_screens(can_decide, held, shown, time.monotonic_ns(), is_deciding)
         _, secret = current_secret(session) or (None, None)  # the clock may have been let go
         return secret
 
     def _view(self) -> PublicView:
         view = session_view(self.session, secret_is_held=self._clients.holder.client is not None)
-        referee = self.session.referee
         lost_decks = self._cards.lost.values() if view.lobby else ()
         return Surroundings(
             run=self._clients.run,
@@ -286,6 +286,6 @@ class Daemon:
             speaker=self.voice.speaker,
             controllers=len(self._clients.controllers),
             lan=self.server.lan,
-            photo_finish=photo_address(self._photo, referee) if referee else None,
+            photo_finish=self._photos.address(),
             warnings=tuple(self._message("deck_lost", text) for text in lost_decks),
         ).around(view)

@@ -4,9 +4,8 @@ The journal says what the hands meant. This says what they did, so that a game c
 Times are game time, and docs/recordings.md describes each line.
 """
 
+import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from io import FileIO
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -25,6 +24,7 @@ ENDING = ".pads"
 MARK = b'{"type": "open"'
 MAX_BYTES = 5_000_000  # some 70,000 hands
 MAX_DAYS = 7  # of game time, which a replay goes through half a second at a time
+_MAX_US = MAX_DAYS * 86_400_000_000
 
 Pad = Annotated[int, Meta(ge=0, lt=codes.MAX_PADS)]
 Uncertainty = Annotated[int, Meta(ge=0, le=ticks.MASK)]
@@ -39,6 +39,7 @@ class Open(_Entry, frozen=True, tag="open"):
     """The game begins, or is resumed from its journal. Only here may time go back."""
 
     has_target: bool
+    has_centre: bool = False
     format: Literal[1] = 1
 
 
@@ -66,6 +67,7 @@ class Gap(_Entry, frozen=True, tag="gap"):
     """The pads went unwatched: events were lost, the target restarted or went, or the host did."""
 
     cause: Cause
+    has_centre: bool = False  # after it
 
 
 class Command(_Entry, frozen=True, tag="command", omit_defaults=True):
@@ -79,6 +81,7 @@ class Screens(_Entry, frozen=True, tag="screens"):
     """What the gestures are told about the phones."""
 
     has_controller: bool = False
+    is_deciding: bool = False
     secret_is_unopened: bool = False
 
 
@@ -98,41 +101,38 @@ class PadLog:
 
     def __init__(self, journal: Path) -> None:
         self._path = beside(journal, ENDING)
-        self._file: FileIO | None = None
-        self._unwritten = bytearray()
-        self._room = MAX_BYTES
+        self._unwritten = b""
+        self._has_file = self._is_closed = False
 
     def note(self, entry: Entry) -> None:
-        if not self._room:
+        if self._is_closed:
             return
-        line = msgspec.json.format(msgspec.json.encode(entry), indent=0) + b"\n"
-        self._unwritten += line
+        self._unwritten += msgspec.json.format(msgspec.json.encode(entry), indent=0) + b"\n"
         try:
             if isinstance(entry, Open) and self._path.exists():
                 prepare_to_append(self._path, torn=True)
-                self._open()
-            elif isinstance(entry, Open) and entry.t_us:
+                self._has_file = True
+            elif entry.t_us > (0 if isinstance(entry, Open) else _MAX_US):
                 self.close()
-            elif isinstance(entry, Watch) and not self._file:
-                self._open()
-            if len(self._unwritten) > self._room:
-                self.close()
-            while self._file and self._unwritten:
-                written = self._file.write(self._unwritten)
-                del self._unwritten[:written]
-                self._room -= written
+            elif isinstance(entry, Watch) and not self._has_file:
+                self._path.touch()
+                self._has_file = True
+            if self._has_file and not self._is_closed:
+                self._write()
         except OSError:
             self.close()
 
     def close(self) -> None:
-        file, self._file, self._room = self._file, None, 0
-        if file:
-            with suppress(OSError):
-                file.close()
+        self._is_closed = True
 
-    def _open(self) -> None:
-        self._file = self._path.open("ab", buffering=0)
-        self._room = max(MAX_BYTES - self._file.tell(), 0)
+    def _write(self) -> None:
+        """The file is not held open, and one that has been deleted is not begun again."""
+        with self._path.open("r+b") as file:
+            if file.seek(0, os.SEEK_END) + len(self._unwritten) > MAX_BYTES:
+                self.close()
+            else:
+                file.write(self._unwritten)
+        self._unwritten = b""
 
 
 def read_pad_log(recording: Recording, warn: Callable[[str], None]) -> list[Entry] | None:
@@ -173,7 +173,7 @@ def _entries(path: Path, data: bytes, seats: int) -> Iterator[Entry]:
         elif entry.t_us < last_us:
             raise BadInput(path, f"t_us goes back from {last_us} to {entry.t_us}", number)
         played_us += max(entry.t_us - last_us, 0)
-        if played_us > MAX_DAYS * 86_400_000_000:
+        if played_us > _MAX_US:
             raise BadInput(path, f"the game lasts more than {MAX_DAYS} days", number)
         last_us = entry.t_us
         yield entry

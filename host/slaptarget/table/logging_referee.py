@@ -19,13 +19,14 @@ class LoggingReferee(Referee):
 
     _gap_cause: pad_log.Cause
 
-    def __init__(self, match: Match, sink: Sink, has_target: bool, note: Note) -> None:
+    def __init__(
+        self, match: Match, sink: Sink, has_target: bool, note: Note, has_centre: bool = False
+    ) -> None:
         self._to_journal, self._to_log = sink, note
-        self._open(match, has_target)
+        self._open(match, has_target, has_centre)
 
     def on_report(self, report: reports.Report, host_ns: int) -> None:
         was_following = self.clock.follows_target
-        self._note_screens()
         self._gap_cause = "reset" if isinstance(report, reports.Hello) else "lost"
         super().on_report(report, host_ns)
         if self.clock.follows_target and (entry := _entry(report, self.clock.t_us, was_following)):
@@ -37,7 +38,7 @@ class LoggingReferee(Referee):
         super().on_target_lost()
 
     def interrupt(self) -> None:
-        self._note(pad_log.Gap(self.clock.t_us, self._gap_cause))
+        self._note(pad_log.Gap(self.clock.t_us, self._gap_cause, self.gestures.has_centre))
         self._is_in_gap = True
         super().interrupt()
         self._is_in_gap = False
@@ -46,13 +47,13 @@ class LoggingReferee(Referee):
         super().tick(host_ns)
         self._keep_up_with_journal()
 
-    def _open(self, match: Match, has_target: bool) -> None:
-        Referee.__init__(self, match, self._journal, has_target)
+    def _open(self, match: Match, has_target: bool, has_centre: bool) -> None:
+        Referee.__init__(self, match, self._journal, has_target, has_centre)
         self._gap_cause = "resumed"
-        self._screens = (False, False)
+        self._screens = (False, False, False)
         self._journal_is_ahead = self._is_in_gap = False
         self._noted_us = 0
-        self._note(pad_log.Open(self.clock.t_us, has_target))
+        self._note(pad_log.Open(self.clock.t_us, has_target, has_centre))
 
     def _obey(self, command: _Command) -> None:
         if command.step in (None, self.step):
@@ -69,8 +70,9 @@ class LoggingReferee(Referee):
         self._noted_us = max(self._noted_us, entry.t_us)
         self._to_log(replace(entry, t_us=self._noted_us))
 
-    def _note_screens(self) -> None:
-        screens = self.has_controller, self.secret_watch.is_unopened
+    def _heed_screens(self) -> None:
+        super()._heed_screens()
+        screens = self.has_controller, self.is_deciding, self.secret_watch.is_unopened
         if screens != self._screens:
             self._screens = screens
             self._note(pad_log.Screens(self.clock.t_us, *screens))

@@ -57,10 +57,7 @@ class Referee:
         self._attended_until_us = 0  # a phone that has only reloaded is still at the table
 
     def on_report(self, report: reports.Report, host_ns: int) -> None:
-        if self.is_deciding:
-            self.gestures.not_before_us = _NEVER_US
-        elif self.gestures.not_before_us == _NEVER_US:
-            self.gestures.not_before_us = self.clock.t_us + _AFTER_A_SHEET_US
+        self._heed_screens()
         match report:
             case reports.Hello():
                 self._has_target, self.gestures.has_centre = True, report.has_centre
@@ -111,6 +108,12 @@ class Referee:
         """The last sound was `ago_us` before."""
         if event := self.policy.end_narration(ago_us):
             self.submit(event, self.step, host_ns)
+
+    def _heed_screens(self) -> None:
+        if self.is_deciding:
+            self.gestures.not_before_us = _NEVER_US
+        elif self.gestures.not_before_us == _NEVER_US:
+            self.gestures.not_before_us = self.clock.t_us + _AFTER_A_SHEET_US
 
     def _miss_some_slaps(self) -> None:
         self.interrupt()

@@ -18,7 +18,6 @@ from slaptarget.table.referee import Sink, _Command
 from slaptarget.table.secret_watch import SecretWatch
 
 _STRIDE_US = 500_000  # a much longer silence would be taken for an outage
-_HELLO = reports.Hello(0, (0, 0, 0), 0, 0, 0, 0, 0, 0)
 _Hand = reports.Hit | reports.Release | reports.Arrival
 
 
@@ -35,6 +34,9 @@ def judge_again(match: Match, entries: Iterable[pad_log.Entry], sink: Sink) -> N
 class _RecordedWatch(SecretWatch):
     is_unopened = False
 
+    def pause_or_resume(self) -> None:
+        """The log has those that were made."""
+
 
 class ReplayingReferee(LoggingReferee):
     def __init__(
@@ -43,10 +45,10 @@ class ReplayingReferee(LoggingReferee):
         self._entries = deque(entries)
         opening = self._entries.popleft()
         assert isinstance(opening, pad_log.Open)
-        self._recorded_screens = pad_log.Screens(0)
+        self._recorded_screens: pad_log.Screens | None = pad_log.Screens(0)
         self._pads_mask = self._host_ns = self._journalled_us = 0
         self._awaits_restart = False
-        super().__init__(match, sink, opening.has_target, note)
+        super().__init__(match, sink, opening.has_target, note, opening.has_centre)
 
     def enact_all(self) -> None:
         while self._entries:
@@ -56,6 +58,7 @@ class ReplayingReferee(LoggingReferee):
         """Wherever the log has a `watch`, the wire restarts, or loses events."""
         self._host_ns = host_ns
         if not (self._entries or self._awaits_restart):
+            self._recorded_screens, self.secret_watch = None, _RecordedWatch(self.match)
             super().on_report(report, host_ns)
         elif isinstance(report, reports.Hello | reports.Lost):
             self._enact_before(None)
@@ -66,17 +69,17 @@ class ReplayingReferee(LoggingReferee):
     def on_target_lost(self) -> None:
         """The replay is over, and the game is the table's."""
         self._entries.clear()
-        self._awaits_restart, self.secret_watch = False, _RecordedWatch(self.match)
+        self._awaits_restart = False
         super().on_target_lost()
 
     def tick(self, host_ns: int) -> None:
         if not self._entries:
             super().tick(host_ns)
 
-    def end_narration(self, host_ns: int) -> None:
+    def end_narration(self, host_ns: int, ago_us: int = 0) -> None:
         """The log says when the voice finished."""
         if not self._entries:
-            super().end_narration(host_ns)
+            super().end_narration(host_ns, ago_us)
 
     def _journal(self, lines: list[Event], said: list[Announcement]) -> None:
         self._journalled_us = lines[-1].t_us if lines else self._journalled_us
@@ -109,30 +112,33 @@ class ReplayingReferee(LoggingReferee):
             case pad_log.Open():
                 self._recorded_screens = pad_log.Screens(0)
                 self.match.t_us = max(self._journalled_us, entry.t_us)  # as read from its file
-                self._open(self.match, entry.has_target)
+                self._open(self.match, entry.has_target, entry.has_centre)
             case pad_log.Watch():
                 down = sum(1 << pad for pad in set(entry.pads_down))
                 self._give(reports.Heartbeat(self._device_us(entry.t_us), 0, down, ()))
             case pad_log.Press() | pad_log.Release() | pad_log.Arrival():
                 self._give(report_of(entry, self._device_us(entry.t_us)))
             case pad_log.Gap():
-                self._enact_gap(entry.cause)
+                self._enact_gap(entry)
             case pad_log.Command():
                 self._obey(_Command(entry.event, None, None))
             case pad_log.Screens():
                 self._recorded_screens = entry
+                self._heed_screens()
 
-    def _enact_gap(self, cause: pad_log.Cause) -> None:
+    def _enact_gap(self, gap: pad_log.Gap) -> None:
         entries = self._entries
         while entries and isinstance(entry := entries[0], pad_log.Command) and entry.was_waiting:
             self._commands.append(_Command(entry.event, None, None))
             entries.popleft()
-        if cause == "resumed":
+        if gap.cause == "resumed":
             self.interrupt()
-        elif cause == "unplugged":
+        elif gap.cause == "unplugged":
             super().on_target_lost()
+        elif gap.cause == "reset":
+            self._give(reports.Hello(0, (0, 0, 0), 0, 0, 0, 0, 0, 0, gap.has_centre))
         else:
-            self._give(_HELLO if cause == "reset" else reports.Lost(1))
+            self._give(reports.Lost(1))
 
     def _let_time_pass(self, t_us: int) -> None:
         while self.clock.follows_target and self.clock.t_us < t_us:
@@ -152,7 +158,12 @@ class ReplayingReferee(LoggingReferee):
         elif isinstance(report, reports.Hit | reports.Release):
             bit = 1 << report.pad
             self._pads_mask = self._pads_mask & ~bit | bit * isinstance(report, reports.Hit)
-        self.has_controller = self._recorded_screens.has_controller
-        self.secret_watch = _RecordedWatch(self.match)
-        self.secret_watch.is_unopened = self._recorded_screens.secret_is_unopened
         super().on_report(report, self._host_ns)
+
+    def _heed_screens(self) -> None:
+        """Those of the day, and not those that watch the replay."""
+        if screens := self._recorded_screens:
+            self.has_controller, self.is_deciding = screens.has_controller, screens.is_deciding
+            self.secret_watch = _RecordedWatch(self.match)
+            self.secret_watch.is_unopened = screens.secret_is_unopened
+        super()._heed_screens()

@@ -19,11 +19,14 @@ from slaptarget.games.removal import Removal
 from slaptarget.link.keeper import Disconnected, LinkNews
 from slaptarget.messages import Phrase
 from slaptarget.recordings.journal import Journal, SavedGame
+from slaptarget.recordings.pad_log import Entry, PadLog
 from slaptarget.table import commands
 from slaptarget.table.commands import Rejected
 from slaptarget.table.dealing import Dealer, check_seats
 from slaptarget.table.lobby import Lobby
+from slaptarget.table.logging_referee import LoggingReferee
 from slaptarget.table.referee import Dropped, Referee
+from slaptarget.table.replaying_referee import ReplayingReferee, replay_boot_id
 from slaptarget.table.states import MOVES, Aside, InLobby, Move, Playing, Removing, State
 from slaptarget.table.taps import Taps
 from slaptarget.table.target_status import TargetStatus
@@ -116,11 +119,13 @@ class Session:
             key = "daemon.only_in_the_lobby" if is_for_the_lobby else "table.not_now"
             raise Rejected("stale", Phrase(key))
 
-    def note_screens(self, has_controller: bool, held: bool, shown: bool, host_ns: int) -> None:
+    def note_screens(
+        self, has_controller: bool, held: bool, shown: bool, host_ns: int, is_deciding: bool = False
+    ) -> None:
         """Call before each view is made, with whether a phone holds the secret and has shown it."""
         if isinstance(state := self.state, Playing):
             referee = state.referee
-            referee.has_controller = has_controller
+            referee.has_controller, referee.is_deciding = has_controller, is_deciding
             referee.secret_watch.note(held or state.needs_no_phone, shown or state.needs_no_phone)
             if event := referee.secret_watch.pause_or_resume():
                 referee.submit(event, None, host_ns)
@@ -238,12 +243,17 @@ class Session:
     def leave(self) -> None:
         self._enter("leave", InLobby())
 
-    def start_as_in(self, setup: events.Start) -> None:
-        """A new game with a recording's players and cards, which no phone need show."""
+    def start_as_in(self, setup: events.Start, pad_log: Sequence[Entry] = ()) -> None:
+        """A new game with a recording's players and cards, which no phone need show.
+
+        If the target is that recording's replay, its pad log gives what no target can send.
+        """
         self.require("start")
         check_seats(setup, self.board.seats)
         setup = replace(setup, simulated=False, phones=False)
-        playing = self._begin("start", setup, self.lobby.table_of(setup))
+        if not (self.board.hello and self.board.hello.boot_id == replay_boot_id(setup)):
+            pad_log = ()
+        playing = self._begin("start", setup, self.lobby.table_of(setup), pad_log)
         playing.needs_no_phone = True
 
     def resume(self, saved: SavedGame) -> None:
@@ -312,10 +322,12 @@ class Session:
         else:
             self._begin("start", dealt, table)
 
-    def _begin(self, move: Move, setup: events.Start, table: Lobby) -> Playing:
+    def _begin(
+        self, move: Move, setup: events.Start, table: Lobby, pad_log: Sequence[Entry] = ()
+    ) -> Playing:
         journal, came_from = self.storage.new_journal(events.name_of(setup)), self.state
         journal.append([setup])
-        playing = self._play(move, Match(setup), journal, table)
+        playing = self._play(move, Match(setup), journal, table, pad_log)
         playing.came_from, playing.is_new = came_from, True
         self.games_begun += 1
         self._announce(playing.referee.match.opening, setup.players)
@@ -349,7 +361,14 @@ class Session:
             referee.submit(events.Pause(0, target_lost=True), None, 0)
         return playing
 
-    def _play(self, move: Move, match: Match, journal: Journal, table: Lobby) -> Playing:
+    def _play(
+        self,
+        move: Move,
+        match: Match,
+        journal: Journal,
+        table: Lobby,
+        pad_log: Sequence[Entry] = (),
+    ) -> Playing:
         def note_if_played() -> None:
             if not (playing.is_played or match.state.finished):
                 playing.is_played = True
@@ -361,8 +380,13 @@ class Session:
             self.changed = True
             self._announce(said, match.setup.players)
 
-        has_target = self._target_of(table).hello is not None
-        playing = Playing(Referee(match, sink, has_target), journal, table)
+        target, note = self._target_of(table), PadLog(journal.path).note
+        referee = (
+            ReplayingReferee(match, sink, pad_log, note)
+            if pad_log
+            else LoggingReferee(match, sink, target.hello is not None, note, target.has_centre)
+        )
+        playing = Playing(referee, journal, table)
         self._enter(move, playing)
         note_if_played()
         self.warnings = []

@@ -83,6 +83,7 @@ class UntidyGame(Hands):
 
     def phone(self, random):
         self.referee.has_controller = random.random() < 0.5
+        self.referee.is_deciding = random.random() < 0.2
         self.referee.secret_watch.note(*[random.random() < 0.7] * 2)
 
     def outage(self, random):
@@ -92,7 +93,7 @@ class UntidyGame(Hands):
             case "jump":
                 self.device_us += 3 * SECOND
             case "reset":
-                self.send(HELLO)
+                self.send(Hello(1, (0, 1, 0), 0, 0, 16, 0, 250, 0, random.random() < 0.7))
             case "unplugged":
                 self.referee.on_target_lost()
                 self.send(HELLO)
@@ -110,7 +111,7 @@ class UntidyGame(Hands):
     def _open(self, match):
         self.log = PadLog(self.path)
         self.referee = LoggingReferee(
-            match, lambda lines, said: self.journal.append(lines), True, self.log.note
+            match, lambda lines, said: self.journal.append(lines), True, self.log.note, True
         )
         self.wait(50 * MS)
 

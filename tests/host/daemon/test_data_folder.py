@@ -59,14 +59,14 @@ def test_games_started_on_a_full_disk_are_each_written_once_there_is_room(tmp_pa
             evening.decide("end")
         assert not evening.storage.retry()
     assert evening.storage.retry()
-    games = [load_game(path, []) for path in tmp_path.glob("games/*")]
+    games = [load_game(path, []) for path in tmp_path.glob("games/*.jsonl")]
     assert [game.match.state.finished for game in games] == [True] * 3
 
 
 async def test_the_lobby_keeps_the_warning_until_the_game_that_was_left_is_written(tmp_path):
     async with serving(tmp_path) as daemon, daemon.page() as page:
         await page.start("ABCD", game="times_up", digital=False, language="fr")
-        (path,) = tmp_path.glob("games/*")
+        (path,) = tmp_path.glob("games/*.jsonl")
         with full_disk(path.stat().st_size + 10):
             await page.decide("end")
             await page.step("lobby")

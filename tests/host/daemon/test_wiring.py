@@ -54,10 +54,10 @@ async def test_the_table_hears_of_an_open_sheet_and_an_opened_secret(tmp_path):
         async with daemon.page() as laptop:
             await laptop.send("deciding", open=True)
             await laptop.decide("pause")
-            assert referee.has_controller
+            assert (referee.has_controller, referee.is_deciding) == (True, True)
         await tv.until(lambda: tv.view["paused"])
         await tv.decide("resume")
-        assert not referee.has_controller
+        assert (referee.has_controller, referee.is_deciding) == (False, False)
         async with daemon.page("controller") as phone:
             await phone.send("ready", key="an old one")
             await phone.decide("pause")

@@ -101,7 +101,7 @@ def test_one_slap_after_the_podium_is_a_rematch_with_another_first_player(tmp_pa
     evening.wait(6 * SECOND)
     evening.hold(0)
     assert evening.view.game.reader == (first + 1) % 3
-    assert len(list(tmp_path.glob("games/*"))) == 2
+    assert len(list(tmp_path.glob("games/*.jsonl"))) == 2
 
 
 def test_a_rematch_started_by_a_stray_slap_can_be_undone(tmp_path):

@@ -38,7 +38,7 @@ def typed(evening):
 
 
 def journals(folder):
-    return set(folder.glob("games/*"))
+    return set(folder.glob("games/*.jsonl"))
 
 
 def test_every_mode_has_its_moves_and_a_way_to_the_lobby():

@@ -52,8 +52,7 @@ class WireSender:
         self._speed = speed
         self._on_cue = on_cue
         self._cues = deque(script.cues)
-        self._has_centre = any(isinstance(entry, pad_log.Arrival) for entry in script.entries)
-        self._board = PadlessBoard(boot_id, has_centre=self._has_centre)
+        self._board = PadlessBoard(boot_id)
         self._started_ns = time.monotonic_ns()
         self._t_us = self._boot_us = 0  # game time: now, and where the board's clock began
         self._paid_us = 0.0  # the wall time that the game's clock has used up
@@ -63,6 +62,8 @@ class WireSender:
         """Waits for a daemon, and returns when it has acknowledged every hand."""
         was_lost = False
         for entry in self._script.entries:
+            if isinstance(entry, pad_log.Open | pad_log.Gap):
+                self._board.has_centre = entry.has_centre
             if isinstance(entry, pad_log.Watch):
                 self._watch(entry, was_lost)
                 was_lost = False
@@ -85,7 +86,7 @@ class WireSender:
             self._flush()
             if not was_lost:
                 boot_id = ticks.add(self._board.boot_id, 1)
-                self._board = PadlessBoard(boot_id, has_centre=self._has_centre)
+                self._board = PadlessBoard(boot_id, has_centre=self._board.has_centre)
                 self._board.owes_hello = True
         self._t_us, self._boot_us = watch.t_us, watch.t_us - self._board.watermark_us
         self._board.move_unseen(watch.pads_down, self._timer_us())
