@@ -1,4 +1,4 @@
-"""Works out whether a claim about the players is true. docs/decks.md describes the terms.
+"""Works out whether a claim about the players is true. docs/sentences.md describes the terms.
 
 player.age > other.age
 you.name has A and you.left.points + 1 = most.points
