@@ -40,12 +40,13 @@ function onTap() {
   enableVoice();
 }
 
-/** A voice that is not local would send the players' names to its maker. */
+/** Any other would be sent the players' names. Firefox does not mark Linux's own voices as local. */
+const isLocal = (voice) => voice.localService || voice.voiceURI?.startsWith("urn:moz-tts:speechd:");
+
 function bestVoice() {
-  const voices = (synthesis?.getVoices() ?? []).filter(
-    ({ lang, name, localService }) =>
-      localService && lang.split(/[-_]/)[0] === page.view.language && !broken.has(name),
-  );
+  const voices = (synthesis?.getVoices() ?? [])
+    .filter(({ lang, name }) => lang.split(/[-_]/)[0] === page.view.language && !broken.has(name))
+    .filter(isLocal);
   return broken.size < MOST_BROKEN && (voices.find((voice) => voice.default) ?? voices[0]);
 }
 
