@@ -34,7 +34,7 @@ def test_a_past_game_is_watched_resumed_and_deleted_under_the_overlay(screens, p
         phone.shows(".replay-controls", "The replay has ended.")
         overlay.shows(".last-verdict", "True! <b>Ben</b> by 12 ms.")
         scores = [f"{name}{int(seat == 1)}" for seat, name in enumerate(NAMES)]
-        expect(overlay.page.locator(".sides li")).to_have_text(scores)
+        expect(overlay.page.locator(".score-strip li")).to_have_text(scores)
         picture = Image.open(io.BytesIO(overlay.page.screenshot(omit_background=True)))
         assert picture.getbbox()[1] > 0.7 * picture.height  # all above it is transparent
 

@@ -2,8 +2,8 @@
 
 import CATALOGUES from "/words.js";
 import { t } from "../../core/language.js";
-import { notice, poster } from "../../parts/poster.js";
 import { scoreRow, scoreTable, standings } from "../../parts/standings.js";
+import { notice, poster } from "../../parts/widgets.js";
 
 // A real game has these in the catalogues.
 Object.assign(CATALOGUES.en.page, {

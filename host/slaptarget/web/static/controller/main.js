@@ -3,9 +3,9 @@
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { gameModule, page } from "../core/page.js";
-import { replayControls } from "../history/replay.js";
+import { isCommandKey, topLayer } from "../core/taps.js";
+import { replayControls } from "../history/games.js";
 import { currentScreen, openPage } from "../parts/frame.js";
-import { notice } from "../parts/poster.js";
 import { scoreStrip, winnersText } from "../parts/standings.js";
 import { targetBadge } from "../parts/status.js";
 import {
@@ -15,9 +15,9 @@ import {
   podiumDecisions,
   tableTools,
 } from "../parts/table.js";
+import { notice } from "../parts/widgets.js";
 import { followOwner, ownerBadge, whoseScreen } from "./owner.js";
 import { followSecret } from "./secret.js";
-import { watchShortcuts } from "./shortcuts.js";
 
 function refusal() {
   if (page.view.replay) return h("main.hand", notice("play", t("replay")), replayControls());
@@ -48,8 +48,22 @@ function follow(isFirst) {
   followSecret(isFirst);
 }
 
+/** A key presses the button that shows it, so a shortcut can do nothing that a tap could not. */
+function pressShortcut(event) {
+  if (event.defaultPrevented) return; // it was a pad
+  if (!page.online || !isCommandKey(event)) return;
+  // On AZERTY the digits need Shift, so they also answer by position.
+  const [byLetter, byPosition] = [event.key, event.code.replace("Digit", "")].map((key) =>
+    topLayer().querySelector(`button[aria-keyshortcuts="${CSS.escape(key)}" i]:enabled`),
+  );
+  const pressed = byLetter ?? byPosition;
+  if (!pressed) return;
+  event.preventDefault();
+  pressed.click();
+}
+
 openPage("controller", follow, () => ({
   header: ownerBadge() || targetBadge(),
   main: refusal() ?? whoseScreen() ?? currentScreen(gameScreen),
 }));
-watchShortcuts();
+addEventListener("keydown", pressShortcut);

@@ -5,8 +5,7 @@ import { t } from "../core/language.js";
 import { tabMemory } from "../core/memory.js";
 import { page, redraw, send } from "../core/page.js";
 import { nameForm } from "../lobby/players.js";
-import { notice } from "../parts/poster.js";
-import { button } from "../parts/widgets.js";
+import { button, notice } from "../parts/widgets.js";
 
 let owner = tabMemory.get("player");
 let hasAsked = false;

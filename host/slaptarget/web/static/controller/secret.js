@@ -4,9 +4,8 @@ import { h } from "../core/dom.js";
 import { phrase, t } from "../core/language.js";
 import { tabMemory } from "../core/memory.js";
 import { page, send, sendAtStep } from "../core/page.js";
-import { notice } from "../parts/poster.js";
 import { closeSheet, openSheet, question, thenClose } from "../parts/sheet.js";
-import { button, nameTag } from "../parts/widgets.js";
+import { button, nameTag, notice } from "../parts/widgets.js";
 
 /** By which the daemon knows this tab again after a reload or a lost link. */
 const phone = tabMemory.get("phone") ?? crypto.getRandomValues(new Uint32Array(2)).join("-");

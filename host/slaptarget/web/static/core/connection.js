@@ -1,13 +1,37 @@
-// A WebSocket that comes back by itself. Nothing is queued: a late command is a wrong one.
+// The way to the daemon: requests, and a WebSocket that comes back by itself.
 //
-// A lost Wi-Fi link closes nothing, so the daemon pings, and silence means that it has gone.
+// Nothing is queued: a late command is a wrong one. A lost Wi-Fi link closes nothing, so the daemon
+// pings, and silence means that it has gone.
 
-import { withToken } from "./token.js";
+import { t } from "./language.js";
+import { browserMemory } from "./memory.js";
 
 const CHECK_MS = 250;
 const SILENT_CHECKS = 10; // counted, not timed, so that a busy page does not blame the link
 const CHECKS_A_KNOCK = 2;
 const KNOCK_MS = 2000;
+
+// The link's token lets another machine in. The QR code's is kept, and taken off the address.
+// A watcher's stays there, so that it can be bookmarked and never replaces the QR code's.
+const inLink = (name) => new URLSearchParams(location.hash.slice(1)).get(name);
+const token = inLink("watch") ?? inLink("token") ?? browserMemory.get("token");
+
+if (inLink("token") && browserMemory.set("token", inLink("token"))) {
+  history.replaceState(null, "", location.pathname);
+}
+// Opening a new link in the same tab changes only the fragment.
+addEventListener("hashchange", () => location.hash && location.reload());
+
+export function withToken(path, parameters = {}) {
+  const query = new URLSearchParams(token ? { ...parameters, token } : parameters).toString();
+  return query ? `${path}?${query}` : path;
+}
+
+/** The reply's fields. If it failed, `error` says why. */
+export const request = (method, path, body, parameters) =>
+  fetch(withToken(path, parameters), { method, body })
+    .then((response) => response.json())
+    .catch(() => ({ error: t("history.unreachable") }));
 
 /**
  * `onMessage(message, isFirst)` is told which message opens each connection, and `onLost(isRefused)`

@@ -12,6 +12,7 @@ export function h(selector, ...rest) {
   const [tag, ...classes] = selector.split(".");
   const props = isProps(rest[0]) ? { ...rest.shift() } : {};
   props.class = [...classes, props.class].filter(Boolean).join(" ") || null;
+  if (tag === "button") props.type ??= "button"; // or it would submit its form
   return new Description(tag, `${selector} ${props.key ?? ""}`, props, descriptions(rest));
 }
 

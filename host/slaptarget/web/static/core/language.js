@@ -1,5 +1,6 @@
 // Words, lists and durations in the table's language.
 
+// biome-ignore lint/correctness/noUnresolvedImports: web/page_files.py makes it
 import CATALOGUES from "/words.js";
 
 /** Each language's code, and its name for itself. */

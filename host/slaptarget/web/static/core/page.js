@@ -1,7 +1,7 @@
 // What both pages share: the view on show, the way back to the daemon, and redrawing.
 
 import { keepScreenAwake } from "./awake.js";
-import { connect } from "./connection.js";
+import { connect, request } from "./connection.js";
 import { render } from "./dom.js";
 import { fitText } from "./fit.js";
 import { setLanguage } from "./language.js";
@@ -104,10 +104,19 @@ export function showError(error, shownMs = ERROR_SHOWN_MS) {
   change({ error });
 }
 
+/** The reply to a request, or null once its error has been shown. */
+export async function ask(method, path) {
+  const reply = await request(method, path);
+  if (reply.error) showError({ code: "failed", text: reply.error });
+  return reply.error ? null : reply;
+}
+
 export const mayCommand = () => page.you.trusted && !page.view.replay;
 
 /** Whether it was sent. */
 export const send = (type, fields) => transmit({ type, ...fields });
+
+export const setOption = (name) => (value) => send("options", { [name]: value });
 
 /** For a command that holds only while the game is where this screen shows it. */
 export const sendAtStep = (type, fields) => send(type, { step: page.view.step, ...fields });

@@ -101,5 +101,6 @@ export function refuseStrayTaps(onRefused) {
   addEventListener("click", onClick, true);
 }
 
-export const isTyping = ({ target }) => target.matches("input, select");
-export const isPlainKey = (event) => !(event.ctrlKey || event.metaKey || event.altKey);
+/** Not typing, not a key held down, and not one of the browser's own shortcuts. */
+export const isCommandKey = ({ altKey, ctrlKey, metaKey, repeat, target }) =>
+  !(altKey || ctrlKey || metaKey || repeat || target.matches("input, select"));

@@ -1,13 +1,13 @@
-// The frame of a game on the display: the stage, what to do next, captions and the table's say.
+// A game on the display: the stage or the podium, what to do next, captions and the table's say.
 
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { gameModule, mayCommand, page } from "../core/page.js";
-import { replayControls } from "../history/replay.js";
+import { replayControls } from "../history/games.js";
 import { captions } from "../parts/captions.js";
 import { icon } from "../parts/icons.js";
 import { joinPanel } from "../parts/join.js";
-import { poster } from "../parts/poster.js";
+import { fewNames, player, standings, winnersText } from "../parts/standings.js";
 import {
   lostTitle,
   needsPhone,
@@ -16,7 +16,10 @@ import {
   podiumDecisions,
   tableTools,
 } from "../parts/table.js";
-import { podium } from "./podium.js";
+import { colour, poster } from "../parts/widgets.js";
+
+const CONFETTI = 28;
+const HEIGHTS = ["58%", "42%", "30%"];
 
 export function gameScreen() {
   const { game, paused } = page.view;
@@ -26,7 +29,7 @@ export function gameScreen() {
     : gameModule().display(game);
   if (paused) shown.decisions = pauseDecisions();
   if (paused === "target_lost" && !isOver) {
-    const picture = icon(page.view.target.phones ? "phone" : "plug");
+    const picture = page.view.target.phones ? "phone" : "plug";
     shown.stage = poster("lost", picture, lostTitle(), t("paused"));
   }
   return gameLayout(shown, nextStep(), [h("div.decisions", shown.decisions), tableTools()]);
@@ -41,3 +44,38 @@ export const gameLayout = ({ stage, lead, tiles }, step, controls) =>
     tiles,
     h("footer.foot", captions(), replayControls(), mayCommand() && h("div.say", controls)),
   );
+
+function podium(game) {
+  const isWon = game.winners.length > 0;
+  return h(
+    "section.stage.split.podium",
+    isWon && confetti(),
+    h("div.winners", h("div.verdict.fit", h("h2.pops", winnersText(game))), isWon && steps(game)),
+    h("div.board.fit", h("div", gameModule().finalScores(game))),
+  );
+}
+
+/** The three best results. Those who are level share a step. */
+function steps(game) {
+  const sides = standings(game);
+  const ranks = [...new Set(sides.map(({ rank }) => rank))].slice(0, 3);
+  const step = (rank, at) => {
+    const level = sides.filter((side) => side.rank === rank);
+    const seats = level.flatMap((side) => side.seats);
+    const numbers = level.map((side) => player(game, side.seats[0]).number);
+    const stripes = numbers.map((number) => h("i", { class: colour(number) }));
+    return h(
+      "li.step",
+      { class: colour(level.length === 1 ? numbers[0] : null), vars: { height: HEIGHTS[at] } },
+      h("div.step-names.fit", h("span", fewNames(seats.map((seat) => player(game, seat).name)))),
+      h("div.step-block", stripes, h("b", at === 0 ? icon("crown") : rank)),
+    );
+  };
+  return h("ol.steps", ranks.map(step));
+}
+
+function confetti() {
+  const piece = (_, at) =>
+    h("i", { class: colour(at), vars: { x: at / CONFETTI, delay: ((at * 11) % 17) / 17 } });
+  return h("div.confetti", { "aria-hidden": true }, Array.from({ length: CONFETTI }, piece));
+}

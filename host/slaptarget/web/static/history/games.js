@@ -1,13 +1,12 @@
-// The family's history: each player's record, and the games to resume, watch again or delete.
+// The family's history: each player's record, the past games, and the controls of a replay.
 
 import { h } from "../core/dom.js";
 import { duration, t } from "../core/language.js";
-import { page, redraw } from "../core/page.js";
+import { ask, page, redraw } from "../core/page.js";
 import { icon } from "../parts/icons.js";
 import { openSheet, question, sheet } from "../parts/sheet.js";
-import { scoreTable } from "../parts/standings.js";
-import { button, colour } from "../parts/widgets.js";
-import { ask } from "./ask.js";
+import { colouredRow, scoreTable } from "../parts/standings.js";
+import { button } from "../parts/widgets.js";
 
 const FIRST_SHOWN = 12;
 
@@ -49,14 +48,7 @@ function showMore() {
 
 function recordsTable(players) {
   const row = ({ name, games, wins, best_reaction_us: us }, at) =>
-    h(
-      "tr",
-      { class: colour(at) },
-      h("th", { scope: "row" }, h("bdi", name)),
-      h("td", games),
-      h("td", us === null ? "–" : duration(us)),
-      h("td.total", wins),
-    );
+    colouredRow(at, h("bdi", name), [games, us === null ? "–" : duration(us)], wins);
   const headings = [t("history.games"), t("history.best_reaction"), t("history.wins")];
   return scoreTable(headings, players.map(row));
 }
@@ -78,20 +70,12 @@ function actions(past) {
   );
 }
 
-function description({
-  game,
-  started,
-  finished,
-  simulated_seats: simulated,
-  players,
-  points,
-  winners,
-}) {
+function description({ game, started, finished, simulated_seats, players, points, winners }) {
   const style = { dateStyle: "medium", timeStyle: "short" };
   const notes = [
     new Date(started).toLocaleString(page.view.language, style),
     game && !finished && t("history.unfinished"),
-    simulated.length === players.length && game && t("history.simulated"),
+    simulated_seats.length === players.length && game && t("history.simulated"),
   ];
   const score = (name, seat) =>
     h("span", winners.includes(seat) && icon("crown"), h("bdi", name), h("b", `(${points[seat]})`));
@@ -116,5 +100,26 @@ function deleteSheet(past) {
     description(past),
     [t("history.keep"), back],
     [t("history.delete"), remove],
+  );
+}
+
+const control = (action, options) =>
+  button(t(`history.${action}`), () => ask("POST", `/api/replay/${action}`), options);
+
+export function replayControls() {
+  const { playback } = page.view;
+  if (!playback) return null;
+  const hasEnded = playback.state === "ended";
+  const toggle = playback.state === "paused" ? "play" : "pause";
+  return h(
+    "div.replay-controls",
+    hasEnded
+      ? h("p", { role: "status" }, t("history.ended"))
+      : h("progress", { max: 100, value: playback.percent, "aria-label": t("history.progress") }),
+    page.you.trusted && [
+      control(toggle, { icon: toggle, key: "toggle", disabled: hasEnded }),
+      control("restart", { icon: "undo" }),
+      playback.can_close && control("close", { icon: "cross" }),
+    ],
   );
 }

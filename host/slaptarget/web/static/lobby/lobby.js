@@ -1,14 +1,15 @@
 // The lobby, the same on the display and on a phone: the game, the players, the target.
 
 import { h } from "../core/dom.js";
-import { t } from "../core/language.js";
-import { gameModule, mayCommand, page, sendAtStep } from "../core/page.js";
+import { LANGUAGES, t } from "../core/language.js";
+import { gameModule, mayCommand, page, sendAtStep, setOption } from "../core/page.js";
 import { historyButton } from "../history/games.js";
+import { icon } from "../parts/icons.js";
 import { openSheetAtStep, question } from "../parts/sheet.js";
 import { fewNames } from "../parts/standings.js";
 import { messageText } from "../parts/status.js";
-import { button } from "../parts/widgets.js";
-import { optionsPanel } from "./options.js";
+import { button, choice } from "../parts/widgets.js";
+import { ourCardsButton } from "./our_cards.js";
 import { playersPanel } from "./players.js";
 import { targetPanel } from "./target.js";
 
@@ -81,4 +82,28 @@ function advice({ problem, options, claiming, fewest_players: fewest, most_playe
   if (options.digital && controllers === 0 && !isReadAloud?.(options))
     return t("digital_needs_phone");
   return own?.(options) || t(claiming ? "seats_to_claim" : "all_set");
+}
+
+function optionsPanel({ options, own_deck: deck }) {
+  const cards = [false, true].map((digital) => [digital, t(digital ? "digital" : "printed")]);
+  return h(
+    "section.panel.options",
+    h("h2", t("the_game")),
+    h("div.games", Object.entries(page.games).map(gameCard)),
+    gameModule().lobby?.ways?.(),
+    choice(t("cards"), cards, options.digital, setOption("digital")),
+    choice(t("language"), LANGUAGES, options.language, setOption("language")),
+    ourCardsButton(deck),
+    gameModule().lobby?.variants?.(options),
+  );
+}
+
+function gameCard([game, { picture, title }]) {
+  const onclick = () => setOption("game")(game);
+  return h(
+    "button.game-card",
+    { key: game, "aria-pressed": gameModule() === page.games[game], onclick },
+    icon(picture),
+    h("span", h("b", title), h("small", t(`about_${game}`))),
+  );
 }

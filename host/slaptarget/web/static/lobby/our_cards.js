@@ -1,9 +1,9 @@
 // The family's own sentences and words: typing, listing and deleting them, and loading files.
 
+import { request } from "../core/connection.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
-import { changeDraft, page, send } from "../core/page.js";
-import { withToken } from "../core/token.js";
+import { changeDraft, page, setOption } from "../core/page.js";
 import { icon } from "../parts/icons.js";
 import { closeSheet, openSheet, sheet } from "../parts/sheet.js";
 import { button, choice, iconButton, toggle } from "../parts/widgets.js";
@@ -24,13 +24,8 @@ export function ourCardsButton(deck) {
   return button(label, open, { key: "deck", class: "one-line", icon: "cards" });
 }
 
-async function ask(method, path, body, parameters) {
-  const response = await fetch(withToken(path, parameters), { method, body }).catch(() => null);
-  return (await response?.json().catch(() => null)) ?? { error: t("upload_lost") };
-}
-
 async function list() {
-  const cards = await ask("GET", "/api/cards");
+  const cards = await request("GET", "/api/cards");
   changeDraft(cards.error ? { cardError: cards.error } : { cards });
 }
 
@@ -40,12 +35,11 @@ function ourCardsSheet() {
   if (now !== listedAt) list();
   listedAt = now;
   const { cards, cardError, isUploading, uploadError } = page.draft;
-  const setOnlyOurs = (isOn) => send("options", { only_ours: isOn });
   return sheet(
     t("our_cards"),
     cards && writingForm(cards.kind),
     cardError && problem(t("card_failed", { text: cardError })),
-    deck && toggle(t("only_ours"), options.only_ours, setOnlyOurs),
+    deck && toggle(t("only_ours"), options.only_ours, setOption("only_ours")),
     deck?.problem && problem(t("error_deck_too_small", { text: deck.problem })),
     cards && cardList(cards),
     h(
@@ -72,7 +66,7 @@ function writingForm(kind) {
     input.value = "";
     input.focus();
     changeDraft({ answer: undefined }); // or the next sentence would take it unnoticed
-    const { error } = await ask("POST", "/api/cards", JSON.stringify({ text, answer }));
+    const { error } = await request("POST", "/api/cards", JSON.stringify({ text, answer }));
     if (error && !input.value) input.value = text;
     changeDraft({ cardError: error, isAdded: !error, ...(error && { answer }) });
     list();
@@ -116,7 +110,7 @@ function cardList({ written, files, damaged }) {
 
 function row(id, text, details) {
   const remove = async () => {
-    const { error } = await ask("DELETE", `/api/cards/${encodeURIComponent(id)}`);
+    const { error } = await request("DELETE", `/api/cards/${encodeURIComponent(id)}`);
     changeDraft({ cardError: error, isAdded: false });
     list();
   };
@@ -136,7 +130,7 @@ async function upload({ target: input }) {
   const [file] = input.files;
   if (!file) return;
   changeDraft({ isUploading: true, uploadError: null });
-  const { error } = await ask("POST", "/api/deck", file, { name: file.name });
+  const { error } = await request("POST", "/api/deck", file, { name: file.name });
   input.value = ""; // or the same file, once mended, could not be chosen again
   changeDraft({ isUploading: false, uploadError: error });
   list();

@@ -3,10 +3,9 @@
 import { connect } from "../core/connection.js";
 import { h, render } from "../core/dom.js";
 import { duration, setLanguage, t } from "../core/language.js";
-import { gameModule, page } from "../core/page.js";
+import { page } from "../core/page.js";
 import { GAMES } from "../games/index.js";
-import { namesOf, player, winnersText } from "../parts/standings.js";
-import { colour } from "../parts/widgets.js";
+import { namesOf, player, scoreStrip, winnersText } from "../parts/standings.js";
 
 /** From the view and not from captions, so that a reload keeps it and an undo takes it away. */
 function lastVerdict(game) {
@@ -28,17 +27,10 @@ function outcome(game, { winner, lead_us: leadUs, by_lot: byLot, tied, hands }) 
 
 function strip(game) {
   const verdict = lastVerdict(game);
-  const side = ({ seats, total }) =>
-    h(
-      "li",
-      { class: colour(player(game, seats[0]).number) },
-      h("bdi", namesOf(game, seats)),
-      h("b", total),
-    );
   return h(
     "main.strip",
     verdict && h("p.last-verdict.pops", { key: verdict, role: "status" }, verdict),
-    h("ul.sides", gameModule().sides(game).map(side)),
+    scoreStrip(game),
   );
 }
 

@@ -1,10 +1,9 @@
 // How other machines get in: the network switch, the QR code, and the links for watching.
 
+import { withToken } from "../core/connection.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
-import { page, redraw, send } from "../core/page.js";
-import { withToken } from "../core/token.js";
-import { ask } from "../history/ask.js";
+import { ask, page, redraw, send } from "../core/page.js";
 import { closeSheet, openSheet, question, sheet, thenClose } from "./sheet.js";
 import { button, menu, toggle } from "./widgets.js";
 

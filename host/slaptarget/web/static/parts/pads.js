@@ -4,7 +4,7 @@ import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { hasPads, keyLabels, keyOf, learnLayout, padOf, seatsInUse } from "../core/pad_keys.js";
 import { gameModule, page, redraw, send } from "../core/page.js";
-import { isPlainKey, isTyping } from "../core/taps.js";
+import { isCommandKey } from "../core/taps.js";
 import { icon } from "./icons.js";
 import { padName } from "./status.js";
 import { colour } from "./widgets.js";
@@ -36,7 +36,7 @@ function releaseAll() {
 export function watchPadKeys() {
   addEventListener("keydown", (event) => {
     const pad = padOf(event.code);
-    if (pad === null || event.repeat || isTyping(event) || !isPlainKey(event)) return;
+    if (pad === null || !isCommandKey(event)) return;
     event.preventDefault();
     if (event.key.length === 1) keyLabels.set(event.code, event.key);
     press(event.code, [pad]);
@@ -59,7 +59,6 @@ function isLit(pads) {
 
 function padButton(pads, label, style, ...content) {
   const props = {
-    type: "button",
     class: style,
     "aria-label": label,
     "aria-pressed": isLit(pads),

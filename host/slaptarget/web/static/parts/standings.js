@@ -39,15 +39,13 @@ export function scoreTable(headings, rows) {
   return h("table.scores", h("thead", h("tr", h("td"), headings.map(heading))), h("tbody", rows));
 }
 
-export function scoreRow(game, seats, cells, total) {
-  return h(
-    "tr",
-    { class: colour(player(game, seats[0]).number) },
-    h("th", { scope: "row" }, namesOf(game, seats)),
-    cells.map((cell) => h("td", cell)),
-    h("td.total", total),
-  );
+export function colouredRow(number, name, values, total) {
+  const cells = [values.map((value) => h("td", value)), h("td.total", total)];
+  return h("tr", { class: colour(number) }, h("th", { scope: "row" }, name), cells);
 }
+
+export const scoreRow = (game, seats, values, total) =>
+  colouredRow(player(game, seats[0]).number, namesOf(game, seats), values, total);
 
 /** Gaps run from the first hand that was timed, and not early. */
 export const originUs = (hands) =>

@@ -15,7 +15,7 @@ export function button(label, onclick, { icon: picture, shortcut: keys, ...props
   const shortcut = keys?.split(" ").find((key) => !isPadKey(key));
   return h(
     "button.button",
-    { type: "button", key: label, onclick, "aria-keyshortcuts": shortcut, ...props },
+    { key: label, onclick, "aria-keyshortcuts": shortcut, ...props },
     picture && icon(picture),
     label && h("span", label),
     shortcut && h("kbd", { "aria-hidden": true }, KEY_LABELS[shortcut] ?? shortcut.toUpperCase()),
@@ -56,7 +56,7 @@ export function menu(title, pairs, chosen, choose) {
 export const toggle = (label, isOn, set) =>
   h(
     "button.toggle",
-    { type: "button", key: label, role: "switch", "aria-checked": isOn, onclick: () => set(!isOn) },
+    { key: label, role: "switch", "aria-checked": isOn, onclick: () => set(!isOn) },
     h("span.toggle-track"),
     h("span", label),
   );
@@ -76,3 +76,15 @@ export const mark = (isRight) =>
 
 export const count = (picture, label, value) =>
   h("span.count", { role: "img", "aria-label": label }, icon(picture), value);
+
+function statement(picture, title, lines) {
+  const paragraphs = lines.map((line) => line && h("p", line));
+  return [picture && h("div.picture", icon(picture)), h("h2", title), paragraphs];
+}
+
+/** One thing to say, as large as it can be said: on the display, and as a `notice` on a phone. */
+export const poster = (key, picture, title, ...lines) =>
+  h("section.stage.poster.fit", { key }, h("div.pops", statement(picture, title, lines)));
+
+export const notice = (picture, title, ...lines) =>
+  h("div.notice.fit", h("div", statement(picture, title, lines)));

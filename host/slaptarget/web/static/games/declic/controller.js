@@ -1,19 +1,20 @@
-// Déclic!? on the controller.
+// Déclic!? on the controller. With no target, each player's phone has two buttons, or one to hold.
 
 import { handOver, hideButton, readyButton, secretCard } from "../../controller/secret.js";
 import { h } from "../../core/dom.js";
 import { phrase, t, unbroken } from "../../core/language.js";
 import { page } from "../../core/page.js";
+import { asPad } from "../../core/touches.js";
 import { captions } from "../../parts/captions.js";
+import { icon } from "../../parts/icons.js";
 import { virtualPads } from "../../parts/pads.js";
-import { notice } from "../../parts/poster.js";
+import { player } from "../../parts/standings.js";
 import { nextStep } from "../../parts/table.js";
-import { answerTag } from "../../parts/widgets.js";
+import { answerTag, notice } from "../../parts/widgets.js";
 import { decisions } from "./decisions.js";
-import { player } from "./index.js";
-import { asked, whichSentence, whoReads } from "./prompts.js";
+import { asked, step as stepOnTarget, whichSentence, whoReads } from "./prompts.js";
 
-export const controller = (game) => [content(game), readersPads(game)];
+const sharedController = (game) => [content(game), readersPads(game)];
 
 /** With the virtual target, the tab that shows the sentence is also where its reader holds a pad. */
 function readersPads({ phase, players, reader, host_reads: hostReads }) {
@@ -44,4 +45,45 @@ function content(game) {
     h("p.next-step", nextStep()),
     phase === "waiting" ? h("div.pair", hideButton(), buttons) : buttons,
   ];
+}
+
+export function controller(game) {
+  const seat = game.players.findIndex(({ name }) => name === page.you.player);
+  if (seat < 0) return sharedController(game);
+  return seat === game.reader ? [sharedController(game), holdButton(game)] : answerer(game, seat);
+}
+
+function holdButton({ phase, host_reads: hostReads }) {
+  if (hostReads || !["waiting", "reading"].includes(phase)) return null;
+  const label = t(phase === "waiting" ? "phones.hold" : "phones.let_go");
+  return h("button.pad.is-hold", { ...asPad }, icon("hand"), label);
+}
+
+function answerer(game, seat) {
+  const { phase, players, reader } = game;
+  const { answering, hand_down: isDown } = players[seat];
+  const isJudging = ["truth", "pick"].includes(phase);
+  const lacksReader = reader === null || page.view.missing_phones.includes(players[reader].name);
+  if (lacksReader && isJudging) return sharedController(game);
+  const pad = (answer) =>
+    h("button.pad", { class: `is-${answer}`, disabled: !answering, ...asPad }, t(`${answer}`));
+  const cue = isDown ? t("phones.answered") : phase === "slapping" ? t("slap") : whoReads(game);
+  return [
+    captions(),
+    h("div.cue.fit", { role: "status" }, h("p", !isJudging && cue)),
+    lacksReader && phase === "waiting" && decisions(game, true),
+    h("div.buzzers", pad(false), pad(true)),
+  ];
+}
+
+/** The prompts that would speak of pads. */
+export function step(game) {
+  const { phase, players, reader, host_reads: hostReads } = game;
+  if (!page.view.target.phones) return stepOnTarget(game);
+  const name = reader === null ? t("anyone") : players[reader].name;
+  if (phase === "waiting" && page.view.hands_off) return t("phones.next_fingers_off");
+  if (phase === "pick") return t("next_pick");
+  if (phase === "slapping" && !game.may_go_on) return t("phones.next_tap");
+  if (hostReads && phase !== "truth") return stepOnTarget(game);
+  return t(`phones.next_${phase}`, { name });
 }

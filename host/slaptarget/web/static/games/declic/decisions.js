@@ -63,7 +63,6 @@ function truthPerPlayer(reading, give) {
     h(
       "button.button.hand-row.repeats",
       {
-        type: "button",
         key: hand.seat,
         class: colour(players[hand.seat].target_seat),
         "aria-keyshortcuts": at + 1,

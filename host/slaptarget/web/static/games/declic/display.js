@@ -4,11 +4,9 @@ import { h } from "../../core/dom.js";
 import { duration, phrase, t, unbroken } from "../../core/language.js";
 import { page } from "../../core/page.js";
 import { icon } from "../../parts/icons.js";
-import { poster } from "../../parts/poster.js";
-import { namesOf, playerTag } from "../../parts/standings.js";
-import { answerTag, colour, count, nameTag } from "../../parts/widgets.js";
+import { namesOf, player, playerTag } from "../../parts/standings.js";
+import { answerTag, colour, count, nameTag, poster } from "../../parts/widgets.js";
 import { decisions } from "./decisions.js";
-import { player } from "./index.js";
 import { asked, padsUp, whichSentence, whoReads } from "./prompts.js";
 import { timeline } from "./results.js";
 
@@ -20,20 +18,20 @@ export const display = (game) => ({
 });
 
 function stage(game) {
-  if (page.view.paused) return poster("paused", icon("pause"), t("paused"));
+  if (page.view.paused) return poster("paused", "pause", t("paused"));
   if (game.reading) return results(game);
   if (game.phase === "slapping") {
     return poster("slap", null, h("span.shout", t("slap")), narration(game), handsLegend());
   }
   if (game.phase === "reading") {
     const who = game.host_reads ? null : whoReads(game);
-    return poster("listen", icon("sound"), narration(game) ?? t("listen"), who);
+    return poster("listen", "sound", narration(game) ?? t("listen"), who);
   }
   if (game.voided)
-    return poster("void", icon("void"), t("voice.void"), whoReads(game), whichSentence(game));
+    return poster("void", "void", t("voice.void"), whoReads(game), whichSentence(game));
   return poster(
     `reads ${game.reader}`,
-    icon("book"),
+    "book",
     whoReads(game),
     !game.host_reads && whichSentence(game),
     deal(game),

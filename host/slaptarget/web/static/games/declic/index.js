@@ -1,10 +1,10 @@
 // Déclic!?, as the pages see it.
 
+export { controller, step } from "./controller.js";
 export { more, tools } from "./decisions.js";
 export { display } from "./display.js";
 export * as lobby from "./lobby.js";
 export { chooseForTheTable as follow } from "./lobby.js";
-export { controller, step } from "./phones.js";
 export { finalScores } from "./results.js";
 
 export const title = "Déclic!?";

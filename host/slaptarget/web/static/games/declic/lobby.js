@@ -2,8 +2,7 @@
 
 import { h } from "../../core/dom.js";
 import { t } from "../../core/language.js";
-import { mayCommand, page, send } from "../../core/page.js";
-import { setOption } from "../../lobby/options.js";
+import { mayCommand, page, send, setOption } from "../../core/page.js";
 import { edit, numbered } from "../../lobby/players.js";
 import { ICON_PATHS, icon } from "../../parts/icons.js";
 import { colour, menu, toggle } from "../../parts/widgets.js";
@@ -30,7 +29,6 @@ export function ways() {
     h(
       "button.style-card",
       {
-        type: "button",
         key: style,
         "aria-pressed": style === page.view.lobby.style,
         onclick: () => setOption("style")(style),

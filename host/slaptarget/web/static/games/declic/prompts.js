@@ -3,9 +3,8 @@
 import { h } from "../../core/dom.js";
 import { phrase, t } from "../../core/language.js";
 import { page } from "../../core/page.js";
-import { fewNames, namesOf, playerTag } from "../../parts/standings.js";
+import { fewNames, namesOf, player, playerTag } from "../../parts/standings.js";
 import { isUnopened, needsPhone } from "../../parts/table.js";
-import { player } from "./index.js";
 
 export function step(game) {
   const name = game.reader === null ? t("anyone") : player(game, game.reader).name;

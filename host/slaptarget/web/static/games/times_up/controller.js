@@ -4,12 +4,17 @@ import { handOver, readyButton, secretCard } from "../../controller/secret.js";
 import { h } from "../../core/dom.js";
 import { t } from "../../core/language.js";
 import { page } from "../../core/page.js";
-import { notice } from "../../parts/poster.js";
 import { player, playerTag } from "../../parts/standings.js";
-import { count } from "../../parts/widgets.js";
+import { count, notice } from "../../parts/widgets.js";
 import { secondsLeft, timeIsUp } from "./countdown.js";
-import { countCorrection, goButton, turnButtons } from "./decisions.js";
-import { roundRule, turnResult, whoGuesses } from "./prompts.js";
+import {
+  countCorrection,
+  goButton,
+  roundRule,
+  turnButtons,
+  turnResult,
+  whoGuesses,
+} from "./turn.js";
 
 export function controller(game) {
   const { secret } = page.you;

@@ -4,11 +4,17 @@ import { h } from "../../core/dom.js";
 import { t } from "../../core/language.js";
 import { page } from "../../core/page.js";
 import { icon } from "../../parts/icons.js";
-import { poster } from "../../parts/poster.js";
 import { playerTag, scoreRow, scoreTable, standings } from "../../parts/standings.js";
+import { poster } from "../../parts/widgets.js";
 import { HURRY_S, secondsLeft, TURN_S, timeIsUp } from "./countdown.js";
-import { countCorrection, goButton, turnButtons } from "./decisions.js";
-import { roundRule, turnResult, whoGuesses } from "./prompts.js";
+import {
+  countCorrection,
+  goButton,
+  roundRule,
+  turnButtons,
+  turnResult,
+  whoGuesses,
+} from "./turn.js";
 
 export const display = (game) => ({
   stage: stage(game),

@@ -2,11 +2,10 @@
 
 export { controller } from "./controller.js";
 export { follow } from "./countdown.js";
-export { countCorrection as correction } from "./decisions.js";
 export { display, scorePad as finalScores } from "./display.js";
 export * as lobby from "./lobby.js";
-export { step } from "./prompts.js";
 export { screens } from "./removal.js";
+export { countCorrection as correction, step } from "./turn.js";
 
 export const title = "Time’s Up!";
 export const picture = "sand";

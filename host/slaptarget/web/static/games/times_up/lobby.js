@@ -2,8 +2,7 @@
 
 import { h } from "../../core/dom.js";
 import { t } from "../../core/language.js";
-import { page, send } from "../../core/page.js";
-import { setOption } from "../../lobby/options.js";
+import { page, send, setOption } from "../../core/page.js";
 import { edit, numbered } from "../../lobby/players.js";
 import { closeSheet, openSheet, sheet } from "../../parts/sheet.js";
 import { fewNames } from "../../parts/standings.js";
@@ -25,8 +24,8 @@ export function row({ name, team }, at, options) {
   if (!hasTeams(options)) return { number: at };
   const onclick = () => edit(name, "team")((team + 1) % teamCount(options));
   const label = t("change_team", { name, team: teamLetter(team) });
-  const props = { type: "button", onclick, "aria-label": label };
-  return { number: team, token: h("button.token.repeats", props, teamLetter(team)) };
+  const token = h("button.token.repeats", { onclick, "aria-label": label }, teamLetter(team));
+  return { number: team, token };
 }
 
 export function fields(player, options) {

@@ -6,10 +6,8 @@ import { phrase, t } from "../../core/language.js";
 import { tabMemory } from "../../core/memory.js";
 import { changeDraft, page, sendAtStep } from "../../core/page.js";
 import { gameLayout } from "../../display/game.js";
-import { icon } from "../../parts/icons.js";
-import { poster } from "../../parts/poster.js";
 import { needsPhone, tool } from "../../parts/table.js";
-import { button, nameTag } from "../../parts/widgets.js";
+import { button, nameTag, poster } from "../../parts/widgets.js";
 
 export const screens = { removal: { display, controller } };
 
@@ -19,7 +17,7 @@ function display() {
   const title = phrase(doing, { name: nameTag(players[seat], seat) });
   const progress = t("removal_progress", { at: seat + 1, players: players.length });
   const step = t(needsPhone() ? "next_need_phone" : "next_remove", { count });
-  return gameLayout({ stage: poster(seat, icon("phone"), title, progress) }, step, waysOut());
+  return gameLayout({ stage: poster(seat, "phone", title, progress) }, step, waysOut());
 }
 
 const waysOut = () => [

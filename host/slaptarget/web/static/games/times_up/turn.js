@@ -1,11 +1,35 @@
-// The table's say in Time's Up!: the turn's buttons, and a corrected count.
+// What both pages show of a turn: who speaks, what the table does next, and its buttons.
 
 import { h } from "../../core/dom.js";
-import { t } from "../../core/language.js";
-import { decide, tally } from "../../core/page.js";
-import { isUnopened } from "../../parts/table.js";
+import { phrase, t } from "../../core/language.js";
+import { decide, page, tally } from "../../core/page.js";
+import { namesOf, playerTag } from "../../parts/standings.js";
+import { isUnopened, needsPhone } from "../../parts/table.js";
 import { button, iconButton } from "../../parts/widgets.js";
 import { timeIsUp } from "./countdown.js";
+
+export function step(game) {
+  const hasTarget = page.view.target.state === "connected";
+  if (timeIsUp()) return null;
+  if (needsPhone()) return t("next_need_phone");
+  if (game.phase === "turn") {
+    if (!hasTarget) return t("next_buttons");
+    return t(game.may_pass ? "next_found_or_pass" : "next_found");
+  }
+  if (isUnopened()) return t("next_take_phone");
+  return t(hasTarget ? "next_go" : "next_go_button");
+}
+
+export const whoGuesses = (game) =>
+  t("guessers", { count: game.guessers.length, names: namesOf(game, game.guessers) });
+
+export function turnResult(game) {
+  const { found, speaker } = game.last_turn;
+  return phrase("turn_result", { count: found, name: playerTag(game, speaker) });
+}
+
+export const roundRule = (game) =>
+  game.may_pass ? t(`rule_${game.round}`) : `${t(`rule_${game.round}`)} ${t("no_pass_rule")}`;
 
 /** It waits out the buzzer, so that a late "Found" cannot start the next turn. */
 export const goButton = () =>
