@@ -1,5 +1,7 @@
 """Taps, keys, tokens and lost connections."""
 
+from unittest.mock import ANY
+
 from playwright.sync_api import expect
 
 from tests.e2e.pages_scenes import SHORT_NAMES, TROUBLED, declic, times_up
@@ -43,7 +45,9 @@ def test_a_phone_is_trusted_once_it_has_scanned_the_code(screens, playing):
 def test_a_lost_connection_is_shown_queues_nothing_and_brings_the_secret_back(screens, site):
     phone = fed_screen(screens, f"{site}/controller", PHONE)
     table = times_up(SHORT_NAMES)
-    ready = {"type": "ready", "key": "key.0"}
+
+    def askings():
+        return [(it["key"], it.get("again")) for it in phone.commands if it["type"] == "ready"]
 
     def reconnect(message):
         sockets = phone.page.evaluate("drop(), sockets.length")
@@ -55,13 +59,15 @@ def test_a_lost_connection_is_shown_queues_nothing_and_brings_the_secret_back(sc
 
     phone.feed(table.show())
     phone.tap("I’m ready")
+    phone.feed(table.show(ready=True))
     reconnect(table.show())
-    assert phone.commands == [ready, ready]
+    assert askings() == [("key.0", None), ("key.0", True)]
 
     # Meanwhile the turn passed on, and then came back by an undo.
     reconnect(table.play(events.Go).play(events.Wait, 40_000_000).show())
     reconnect(table.play(events.Undo).show())
-    assert phone.commands == [ready, ready]
+    assert len(askings()) == 2
+    assert {it["type"] for it in phone.commands} == {"ready", "shown"}
 
 
 def test_a_secret_taken_by_another_phone_is_not_taken_back(screens, site):
@@ -112,8 +118,9 @@ def test_the_tab_that_shows_the_sentence_has_pads_and_no_key_does_two_things(scr
     for key in "rvu":
         laptop.page.keyboard.press(key)
     assert laptop.commands == [
+        {"type": "shown", "step": "game.0"},
         *({"type": "pads", "pads": [3], "down": down} for down in (True, False)),
-        {"type": "ready", "key": None},
+        {"type": "ready", "key": None, "phone": ANY},
     ]
 
 
