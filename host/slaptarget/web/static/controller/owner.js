@@ -63,5 +63,5 @@ export function ownerBadge() {
   if (free && (player ? lobby : isNobodys)) {
     return button(player ?? t("phones.whose"), chooseAgain, { class: "one-line", icon: "edit" });
   }
-  return player && h("bdi.badge", player);
+  return player && h("bdi.badge.row", player);
 }

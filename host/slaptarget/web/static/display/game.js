@@ -37,12 +37,12 @@ export function gameScreen() {
 
 export const gameLayout = ({ stage, lead, tiles }, step, controls) =>
   h(
-    "main.game",
+    "main.game.column",
     // While the game waits for a phone, the way to join is large enough to scan from the sofa.
     h("div.wings", stage, mayCommand() && needsPhone() && joinPanel()),
     h("div.prompt.fit", h("p", { key: step }, lead && h("b", lead), lead && " ", step)),
     tiles,
-    h("footer.foot", captions(), replayControls(), mayCommand() && h("div.say", controls)),
+    h("footer.foot.row", captions(), replayControls(), mayCommand() && h("div.say", controls)),
   );
 
 function podium(game) {
@@ -50,7 +50,11 @@ function podium(game) {
   return h(
     "section.stage.split.podium",
     isWon && confetti(),
-    h("div.winners", h("div.verdict.fit", h("h2.pops", winnersText(game))), isWon && steps(game)),
+    h(
+      "div.winners.stack",
+      h("div.verdict.fit", h("h2.pops", winnersText(game))),
+      isWon && steps(game),
+    ),
     h("div.board.fit", h("div", gameModule().finalScores(game))),
   );
 }
@@ -71,7 +75,7 @@ function steps(game) {
       h("div.step-block", stripes, h("b", at === 0 ? icon("crown") : rank)),
     );
   };
-  return h("ol.steps", ranks.map(step));
+  return h("ol.steps.centred", ranks.map(step));
 }
 
 function confetti() {

@@ -19,7 +19,7 @@ const topBar = () => [
     button(t("sound_on"), null, { class: "primary beckons", icon: "sound" }),
   !page.you.trusted && [
     page.view.lobby && historyButton(),
-    h("span.badge", icon("eye"), t("view_only")),
+    h("span.badge.row", icon("eye"), t("view_only")),
   ],
   targetBadge(),
   mayCommand() && !page.view.lobby && joinButton(),

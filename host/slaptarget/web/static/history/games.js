@@ -27,7 +27,7 @@ async function refresh() {
   redraw();
 }
 
-const historySheet = () => sheet(t("history.title"), h("div.history", content()));
+const historySheet = () => sheet(t("history.title"), h("div.history.stack", content()));
 
 function content() {
   if (listing === null) return h("p.note", { role: "status" }, t("history.loading"));
@@ -56,12 +56,17 @@ function recordsTable(players) {
 const pathOf = ({ id }) => `/api/games/${encodeURIComponent(id)}`;
 
 const gameRow = (past) =>
-  h("li.past-game", { key: past.id }, description(past), page.you.trusted && actions(past));
+  h(
+    "li.past-game.row.wraps",
+    { key: past.id },
+    description(past),
+    page.you.trusted && actions(past),
+  );
 
 function actions(past) {
   const post = (action) => () => ask("POST", `${pathOf(past)}/${action}`);
   return h(
-    "div.past-actions",
+    "div.wraps",
     past.game &&
       !past.finished &&
       button(t("history.resume"), post("resume"), { class: "primary" }),
@@ -80,10 +85,10 @@ function description({ game, started, finished, simulated_seats, players, points
   const score = (name, seat) =>
     h("span", winners.includes(seat) && icon("crown"), h("bdi", name), h("b", `(${points[seat]})`));
   return h(
-    "div.past-summary",
+    "div.past-summary.wraps",
     h("b", game ? page.games[game].title : t("history.damaged")),
     h("span.note", notes.filter(Boolean).join(" · ")),
-    h("p", players.map(score)),
+    h("p.wraps", players.map(score)),
   );
 }
 
@@ -112,7 +117,7 @@ export function replayControls() {
   const hasEnded = playback.state === "ended";
   const toggle = playback.state === "paused" ? "play" : "pause";
   return h(
-    "div.replay-controls",
+    "div.replay-controls.row.centred.wraps",
     hasEnded
       ? h("p", { role: "status" }, t("history.ended"))
       : h("progress", { max: 100, value: playback.percent, "aria-label": t("history.progress") }),

@@ -49,7 +49,7 @@ function newGameSheet() {
 
 function resumeOffer(saved) {
   return h(
-    "section.resume",
+    "section.resume.row",
     h("p.fit", unfinished(saved)),
     button(t("resume_game"), resume, { class: "primary", icon: "play" }),
   );
@@ -58,7 +58,7 @@ function resumeOffer(saved) {
 function startBar(lobby) {
   const { problem, saved_game: saved } = lobby;
   return h(
-    "footer.start",
+    "footer.start.row",
     historyButton(),
     saved?.finished && button(t("last_podium"), resume, { class: "quiet" }),
     h("p.fit", { role: "status" }, advice(lobby)),
@@ -89,7 +89,7 @@ function optionsPanel({ options, own_deck: deck }) {
   return h(
     "section.panel.options",
     h("h2", t("the_game")),
-    h("div.games", Object.entries(page.games).map(gameCard)),
+    h("div.games.stack", Object.entries(page.games).map(gameCard)),
     gameModule().lobby?.ways?.(),
     choice(t("cards"), cards, options.digital, setOption("digital")),
     choice(t("language"), LANGUAGES, options.language, setOption("language")),
@@ -101,7 +101,7 @@ function optionsPanel({ options, own_deck: deck }) {
 function gameCard([game, { picture, title }]) {
   const onclick = () => setOption("game")(game);
   return h(
-    "button.game-card",
+    "button.game-card.row",
     { key: game, "aria-pressed": gameModule() === page.games[game], onclick },
     icon(picture),
     h("span", h("b", title), h("small", t(`about_${game}`))),

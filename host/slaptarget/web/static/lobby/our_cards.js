@@ -73,7 +73,7 @@ function writingForm(kind) {
   };
   const answers = ANSWERS.map((one) => [one, answerName(one)]);
   return h(
-    "form.write-card",
+    "form.write-card.stack",
     { onsubmit },
     h("input", {
       name: "card",

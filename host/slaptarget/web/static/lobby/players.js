@@ -49,7 +49,7 @@ export function nameForm(label, take, { placeholder = t("new_player"), disabled,
     input.focus();
   };
   return h(
-    "form.add-player",
+    "form.add-player.row",
     { onsubmit },
     nameInput({ "aria-label": t("new_player"), placeholder, disabled }),
     asksAge && h("input.age", { ...AGE, "aria-label": t("age"), placeholder: t("age"), disabled }),
@@ -69,11 +69,11 @@ function playerRow(player, at, options, claiming) {
   const { name } = player;
   const { number = player.seat, token, flags } = gameModule().lobby?.row(player, at, options) ?? {};
   return h(
-    "li.player",
+    "li.player.coloured",
     { key: name, class: `${colour(number)} ${name === claiming ? "is-claiming" : ""}` },
     token || h("span.token", number === null ? "?" : number + 1),
     h(
-      "button.player-edit",
+      "button.player-edit.row",
       {
         type: "button",
         "aria-label": t("edit_player", { name }),

@@ -28,7 +28,7 @@ function outcome(game, { winner, lead_us: leadUs, by_lot: byLot, tied, hands }) 
 function strip(game) {
   const verdict = lastVerdict(game);
   return h(
-    "main.strip",
+    "main.strip.stack",
     verdict && h("p.last-verdict.pops", { key: verdict, role: "status" }, verdict),
     scoreStrip(game),
   );

@@ -25,7 +25,7 @@ function frame({ header, main }) {
   const { game, lobby, screen } = page.view;
   const logo = page.role === "display" && h("img.logo", { src: "/static/icon.svg", alt: "" });
   const top = h(
-    "header.top",
+    "header.top.row",
     logo,
     h("h1", (!lobby && gameModule()?.title) || "slaptarget"),
     header,

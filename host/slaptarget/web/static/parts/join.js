@@ -21,7 +21,7 @@ export function joinPanel() {
   const { join_url: url } = page.you;
   const isDisplay = page.role === "display";
   return h(
-    "div.join",
+    "div.join.row",
     url && qrCode(),
     h(
       "div.join-text",
@@ -52,7 +52,7 @@ async function openLinks() {
       sheet(
         t("links"),
         links.length > 1 && menu(t("link_address"), addresses, chosen, choose),
-        h("div.join", qrCode(chosen.join)),
+        h("div.join.row", qrCode(chosen.join)),
         ["join", "watch", "overlay"].map(line),
         page.view.lobby && button(t("history.renew"), () => openSheet(renewSheet)),
       ),

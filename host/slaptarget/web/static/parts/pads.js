@@ -110,7 +110,7 @@ function seatPads(seat) {
 export const virtualPads = (seats) =>
   hasPads() &&
   h(
-    "div.pads",
+    "div.pads.centred",
     { role: "group", "aria-label": t("target_virtual") },
     (seats ?? seatsInUse()).map(seatPads),
   );

@@ -49,7 +49,7 @@ export function sheet(title, ...content) {
     props,
     h(
       "div.sheet-body",
-      h("header", h("h2", title), iconButton("cross", t("close"), closeSheet)),
+      h("header.row", h("h2", title), iconButton("cross", t("close"), closeSheet)),
       content,
       errorToast(),
     ),

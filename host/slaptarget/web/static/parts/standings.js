@@ -41,7 +41,7 @@ export function scoreTable(headings, rows) {
 
 export function colouredRow(number, name, values, total) {
   const cells = [values.map((value) => h("td", value)), h("td.total", total)];
-  return h("tr", { class: colour(number) }, h("th", { scope: "row" }, name), cells);
+  return h("tr.coloured", { class: colour(number) }, h("th", { scope: "row" }, name), cells);
 }
 
 export const scoreRow = (game, seats, values, total) =>
@@ -66,10 +66,14 @@ export function gapText(hands, at) {
 export function scoreStrip(game) {
   const chip = ({ seats, total }) =>
     h(
-      "li",
+      "li.row.centred.coloured",
       { class: colour(player(game, seats[0]).number) },
       h("bdi", namesOf(game, seats)),
       h("b", total),
     );
-  return h("ul.score-strip", { "aria-label": t("points") }, gameModule().sides(game).map(chip));
+  return h(
+    "ul.score-strip.wraps",
+    { "aria-label": t("points") },
+    gameModule().sides(game).map(chip),
+  );
 }

@@ -13,12 +13,12 @@ export const padName = (pad) =>
 
 export function targetBadge() {
   const { replay, target } = page.view;
-  if (replay) return h("span.badge", icon("play"), t("replay"));
-  if (page.view.missing_phones) return h("span.badge", icon("phone"), t("phones.badge"));
+  if (replay) return h("span.badge.row", icon("play"), t("replay"));
+  if (page.view.missing_phones) return h("span.badge.row", icon("phone"), t("phones.badge"));
   const isConnected = target.state === "connected";
   const state = isConnected && target.virtual ? "virtual" : target.state;
   return h(
-    "span.badge.target-state",
+    "span.badge.target-state.row",
     { class: `is-${target.state}`, role: "status" },
     icon(isConnected ? "check" : "plug"),
     t(`target_${state}`),
@@ -36,7 +36,7 @@ export function warnings() {
     ...(lobby && target.noisy_under_hands ? [t("noisy_under_hands")] : []),
   ];
   if (texts.length === 0) return null;
-  return h("div.warnings", { role: "alert" }, icon("warning"), h("p.fit", texts.join(" · ")));
+  return h("div.warnings.row", { role: "alert" }, icon("warning"), h("p.fit", texts.join(" · ")));
 }
 
 function faultyPads(pads) {

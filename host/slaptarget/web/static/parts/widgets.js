@@ -55,7 +55,7 @@ export function menu(title, pairs, chosen, choose) {
 
 export const toggle = (label, isOn, set) =>
   h(
-    "button.toggle",
+    "button.toggle.row",
     { key: label, role: "switch", "aria-checked": isOn, onclick: () => set(!isOn) },
     h("span.toggle-track"),
     h("span", label),

@@ -72,7 +72,7 @@ function answerer(game, seat) {
     captions(),
     h("div.cue.fit", { role: "status" }, h("p", !isJudging && cue)),
     lacksReader && phase === "waiting" && decisions(game, true),
-    h("div.buzzers", pad(false), pad(true)),
+    h("div.buzzers.centred", pad(false), pad(true)),
   ];
 }
 

@@ -61,7 +61,7 @@ function truthPerPlayer(reading, give) {
   for (const hand of reading.hands) answers[hand.seat] = hand.answer === isRight(hand);
   const row = (hand, at) =>
     h(
-      "button.button.hand-row.repeats",
+      "button.button.hand-row.repeats.coloured",
       {
         key: hand.seat,
         class: colour(players[hand.seat].target_seat),

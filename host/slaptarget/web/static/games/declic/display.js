@@ -64,9 +64,9 @@ function nextReader(game) {
 
 const handsLegend = () =>
   h(
-    "span.legend",
-    h("span.left-hand", icon("hand"), answerTag(false)),
-    h("span", answerTag(true), icon("hand")),
+    "span.legend.centred",
+    h("span.row.left-hand", icon("hand"), answerTag(false)),
+    h("span.row", answerTag(true), icon("hand")),
   );
 
 function results(game) {
@@ -88,7 +88,7 @@ function results(game) {
   return h(
     "section.stage.split",
     h("div.verdict.fit", verdict),
-    reading.hands.length > 0 && h("div.race", timeline(game), photo && photoFinish(photo)),
+    reading.hands.length > 0 && h("div.race.column", timeline(game), photo && photoFinish(photo)),
   );
 }
 
@@ -139,11 +139,11 @@ function playerTiles(game) {
     const isDown = one.hand_down && !game.reading;
     const state = isReader ? "is-reader" : isDown ? "is-down" : one.answering ? "" : "is-out";
     return h(
-      "li.tile",
+      "li.tile.coloured",
       { key: seat, class: `${colour(one.target_seat)} ${state}` },
       h("span.tile-name.fit", h("bdi", name)),
       h(
-        "span.tile-counts",
+        "span.tile-counts.row.centred",
         h("b.pops", { key: points }, count("star", t("points_count", { count: points }), points)),
         count("cards", t("pile_count", { count: pile }), pile),
       ),
@@ -156,5 +156,5 @@ function playerTiles(game) {
       ),
     );
   };
-  return h("ul.tiles", game.players.map(tile));
+  return h("ul.tiles.centred", game.players.map(tile));
 }

@@ -44,7 +44,7 @@ export function timeline({ players, reading, style }) {
             ),
             isWinner && icon("crown"),
           )
-        : h("span.lane-track", h("span.lane-hand", icon(isWinner ? "crown" : "hand"))),
+        : h("span.lane-track", h("span.lane-hand.coloured", icon(isWinner ? "crown" : "hand"))),
       h(
         "span.lane-gap.fit",
         h("span", gapText(reading.hands, at), hand.both_hands && h("small", t("both_hands"))),
@@ -54,7 +54,7 @@ export function timeline({ players, reading, style }) {
     );
   };
   const props = { class: isPile && "is-pile", "aria-label": t(`order_in_${style}`) };
-  return h("ol.timeline", props, reading.hands.map(lane));
+  return h("ol.timeline.column", props, reading.hands.map(lane));
 }
 
 export const finalScores = (game) => [fastestHand(game), reactionTable(game)];
@@ -78,7 +78,7 @@ function fastestHand(game) {
     .filter((one) => duration(one.best_reaction_us) === time)
     .map(({ name }) => name);
   return h(
-    "p.fastest",
+    "p.fastest.row.centred",
     icon("bolt"),
     h("span", t("fastest_hand", { names: fewNames(names), time })),
   );

@@ -71,16 +71,20 @@ function tallies({ found, cards_left: left }) {
       h("b.pops", { key: value }, icon(picture), value),
       t(key, { count: value }),
     );
-  return h("div.tallies", tally("check", found, "tally_found"), tally("cards", left, "tally_left"));
+  return h(
+    "div.tallies.centred",
+    tally("check", found, "tally_found"),
+    tally("cards", left, "tally_left"),
+  );
 }
 
 const cardsLeft = (game) =>
-  h("p.cards-left", icon("cards"), t("cards_left", { count: game.cards_left }));
+  h("p.cards-left.centred", icon("cards"), t("cards_left", { count: game.cards_left }));
 
 const readOut = ({ read_out: words }) =>
   words.length > 0 &&
   h(
-    "ul.read-out",
+    "ul.read-out.centred.wraps",
     h("li.read-out-title", t("words_were")),
     words.map((word) => h("li.read-out-word", word)),
   );

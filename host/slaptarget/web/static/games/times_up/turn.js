@@ -66,7 +66,7 @@ export function countCorrection({ last_turn: turn }) {
       disabled,
     });
   return h(
-    "div.stepper",
+    "div.stepper.row",
     correct("minus", -1, "-", turn.found === 0),
     h("span", t("last_turn", { count: turn.found })),
     correct("plus", 1, "+", !turn.can_add),
