@@ -1,9 +1,9 @@
 // "Set up my target". The daemon leads, and says what to show and which answers are on offer.
 
+import { withToken } from "../core/connection.js";
 import { h } from "../core/dom.js";
 import { duration, t } from "../core/language.js";
 import { mayCommand, page, send } from "../core/page.js";
-import { withToken } from "../core/token.js";
 import { disc } from "../parts/disc.js";
 import { button } from "../parts/widgets.js";
 import { meter } from "./calibration.js";
