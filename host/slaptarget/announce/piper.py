@@ -122,7 +122,7 @@ def _model(name_or_file: str) -> Path:
         _fetch(f"{remote}.json")
         return _fetch(remote)
     except Exception as error:  # the client lets its HTTP library's own errors through
-        cause = f"{type(error).__name__}: {error}".splitlines()[0]
+        cause = str(error.__cause__ or error).strip().partition("\n")[0]
         raise BadInput(name_or_file, Phrase("speech.not_fetched", cause=cause)) from None
 
 

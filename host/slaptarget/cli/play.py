@@ -90,8 +90,6 @@ def command(
     check_lan(lan, http[0])
     if start and resume:
         raise UserError(Phrase("daemon.either", one="--start", other="--resume"))
-    if voice and mute:
-        raise UserError(Phrase("daemon.either", one="--voice", other="--mute"))
     decks = [read_deck(path, user_language()) for path in deck_paths]
     recording = open_recording(start, warn) if start else None
     opening = (recording.setup, read_pad_log(recording, warn) or ()) if recording else None
