@@ -11,6 +11,7 @@ from slap_protocol.reports import Hello, Report
 from slaptarget import decks
 from slaptarget.announce.speech import Speech
 from slaptarget.announce.voice import Speaker, Voice
+from slaptarget.bots import VirtualTable
 from slaptarget.daemon.announcer import Announcer
 from slaptarget.daemon.clients import Clients
 from slaptarget.daemon.data_folder import Storage
@@ -32,7 +33,6 @@ from slaptarget.table import commands
 from slaptarget.table.commands import Rejected
 from slaptarget.table.lobby import Lobby
 from slaptarget.table.session import Session
-from slaptarget.table.virtual_table import VirtualTable
 from slaptarget.views.lobby import Message
 from slaptarget.views.public import PublicView, Surroundings, session_view
 from slaptarget.views.secret import Secret, current_secret
@@ -159,7 +159,7 @@ class Daemon:
                 if self.session.board.hello is None:
                     self._in_background(client, self.use_virtual_target())
             case commands.MoveHands(pads, down):
-                self._virtual_table.move(pads, down)
+                self._virtual_table.bot.press_keys(pads, down)
             case commands.UseBuiltinDeck():
                 self._cards.forget_files()
             case commands.Calibrate():

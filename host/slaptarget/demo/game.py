@@ -4,8 +4,9 @@ from random import Random
 
 from msgspec.structs import replace
 
+from slaptarget.bots import bot_for
 from slaptarget.cards import Language
-from slaptarget.demo.rig import START_UP_US, Rig
+from slaptarget.demo.rig import REACH_US, START_UP_US, Rig
 from slaptarget.errors import UserError
 from slaptarget.games import events
 from slaptarget.games.announcements import Narration
@@ -23,6 +24,7 @@ _NAMES = (
     "Ana", "Ben", "Chloé", "Dmitri", "Éloïse", "Farid",
     "Gaëlle", "Hugo", "Inès", "Jules", "Kenza", "Léo",
 )  # fmt: skip
+_GLANCE_US = 250_000  # how often idle players look at the game
 
 
 def demo_setup(
@@ -47,15 +49,14 @@ def play_demo(
     centre: bool = False,
     note: Note = lambda entry: None,
 ) -> None:
-    random = Random(f"players {match.setup.seed}")
-    if (simulate := match.game.simulate) is None:
-        raise UserError("this game has no simulated players")
-    referee = LoggingReferee(match, sink, has_target=True, note=note)
+    referee = LoggingReferee(match, sink, has_target=True, note=note, has_centre=centre)
     with VirtualTarget(Build(match.setup.seed, stepped=True, room=room, centre=centre)) as target:
         target.order(RunUntil(START_UP_US))
         with connect(target.url, timeout_s=START_S) as connection:
             rig = Rig(target, connection, referee, paced)
+            bot = bot_for(match.setup, target.order, plays_everyone=True)
             while not match.state.finished:
                 if isinstance(match.last_said[-1], Narration):
                     referee.end_narration(host_ns=0)
-                simulate(match.state, rig, random)
+                bot.follow(match.state, rig.now_us + REACH_US)
+                rig.run_until(max(bot.busy_until_us - REACH_US, rig.now_us + _GLANCE_US))

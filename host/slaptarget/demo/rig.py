@@ -3,12 +3,10 @@
 import time
 from collections import deque
 
-from msgspec.structs import replace
-
 from slap_protocol.reports import Arrival, Heartbeat, Hit, Release
 from slaptarget.link.connection import Connection
 from slaptarget.table.referee import Referee
-from slaptarget.virtual.orders import Lift, Movement, Press, RunUntil
+from slaptarget.virtual.orders import RunUntil
 from slaptarget.virtual.process import VirtualTarget
 from slaptarget.virtual.world import START_US
 
@@ -31,24 +29,9 @@ class Rig:
         self._referee = referee
         self._wall_offset_s = time.monotonic() - self.now_us / 1e6 if paced else None
         self._reports: deque[_Timed] = deque()
-        self._last_lift_us = 0
-        self._run_until(self.now_us, listen=False)
+        self.run_until(self.now_us, listen=False)
 
-    def touch(self, pads: tuple[int, ...], after_us: int, for_us: int) -> None:
-        """Plans hands that land `after_us` from the soonest moment that any can."""
-        self.move(Press(pads), after_us)
-        self.move(Lift(pads), after_us + for_us)
-
-    def move(self, movement: Movement, after_us: int) -> None:
-        at_us = self.now_us + REACH_US + after_us
-        self._target.order(replace(movement, at_us=at_us))
-        self._last_lift_us = max(self._last_lift_us, at_us)
-
-    def wait(self, duration_us: int) -> None:
-        """Lets every planned hand land and lift, and then this much more time pass."""
-        self._run_until(max(self.now_us, self._last_lift_us) + duration_us, listen=True)
-
-    def _run_until(self, device_us: int, listen: bool) -> None:
+    def run_until(self, device_us: int, listen: bool = True) -> None:
         self._target.order(RunUntil(device_us + _AHEAD_US))
         while not self._reports or self._reports[0].device_us <= device_us:
             if not self._reports:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
-from random import Random
 from typing import Any, Generic, Protocol, TypeVar
 
 from msgspec import Struct
@@ -16,8 +15,6 @@ from slaptarget.games.events import FORMAT, Event, Start
 from slaptarget.games.gestures import Gestures
 from slaptarget.games.policy import Policy
 from slaptarget.games.removal import Removal
-from slaptarget.games.virtual_players import VirtualPlayers
-from slaptarget.virtual.orders import Movement
 
 State = TypeVar("State")
 Outcome = tuple[State, list[Announcement]]
@@ -56,14 +53,6 @@ class Rules(Protocol[State]):
     def end(self, state: State) -> Outcome[State]: ...
 
     def summary(self, state: State) -> dict[str, object]: ...
-
-
-class SimulatedHands(Protocol):
-    def touch(self, pads: tuple[int, ...], after_us: int, for_us: int) -> None: ...
-
-    def move(self, movement: Movement, after_us: int) -> None: ...
-
-    def wait(self, duration_us: int) -> None: ...
 
 
 class Secret(Struct):
@@ -130,8 +119,6 @@ class Game(Generic[State]):
     photo_finish_us: Callable[[State], int | None] = lambda state: None
     # From the view, the disc's number of seats and the pads that lack a resting hand.
     lights: Callable[[Any, int, tuple[int, ...]], list[Light]] = lambda *_: [DARK]
-    virtual_players: type[VirtualPlayers[State]] = VirtualPlayers
-    simulate: Callable[[State, SimulatedHands, Random], None] | None = None  # one move of a demo
 
 
 def leaders(points: Sequence[int]) -> tuple[int, ...]:

@@ -50,7 +50,9 @@ class Dealer:
             self.require_loaded()
         # They stay in the lobby after a first try, and a game would wait for them for ever.
         opponents = [player.name for player in lobby.players if player.simulated]
-        if opponents and game.needs_seats:
+        if opponents:
+            if game.welcome_opponents is None:
+                raise Rejected("opponents", Phrase("table.opponents_cannot_play", names=opponents))
             if not target.virtual:
                 raise Rejected("opponents", Phrase("table.opponents_cannot_slap", names=opponents))
             if not lobby.digital:

@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+from slap_protocol import ticks
 from slaptarget.virtual.orders import (
     Back,
     Join,
@@ -33,7 +34,8 @@ class Movements:
         players = self._players
         lead_us = LEAD_US + (order.flight_us if isinstance(order, ToCentre) else 0)
         lead_us += LEAD_US * isinstance(order, Rest)  # it comes more slowly
-        at_us = now_us + lead_us if order.at_us is None else order.at_us
+        # Whatever the lap: the host counts them afresh when the firmware restarts.
+        at_us = now_us + (lead_us if order.at_us is None else ticks.diff(order.at_us, now_us))
         match order:
             case Press(pads) | Rest(pads):
                 land = players.press if isinstance(order, Press) else players.rest

@@ -6,7 +6,6 @@ from contextlib import closing
 
 from msgspec import Struct, json
 
-from slap_protocol.reports import Hit
 from slaptarget.bench.served_port import Transport, serve_port
 from slaptarget.bench.wire.script import write_script
 from slaptarget.bench.wire.sender import Cue, Script, WireSender
@@ -39,24 +38,12 @@ def serve_recording(
 ) -> None:
     """Waits for a daemon, and returns when it has acknowledged every hand. Raises BadInput."""
     entries = pad_log.read_pad_log(recording, warn)
-    script = _acted_out(recording) if entries is None else _as_recorded(recording, entries)
+    script = write_script(recording) if entries is None else _as_recorded(recording, entries)
     with closing(serve_port(transport)) as port:
         command = f"slaptarget play --port {port.name} --start {shlex.quote(str(recording.name))}"
         cues = [cue.text for cue in script.cues]
         on_open(Opening(port.name, entries is not None, command, script.notes, cues))
         WireSender(script, port, replay_boot_id(recording.setup), speed, on_cue).send()
-
-
-def _acted_out(recording: Recording) -> Script:
-    acted = write_script(recording)
-    hands: list[pad_log.Entry] = [
-        pad_log.Press(move.device_us, move.pad, move.uncertainty_us)
-        if isinstance(move, Hit)
-        else pad_log.Release(move.device_us, move.pad)
-        for move in acted.moves
-    ]
-    cues = [Cue(cue.from_us, cue.to_us, cue.text) for cue in acted.cues]
-    return Script([pad_log.Watch(0), *hands], cues, acted.notes, acted.end_us)
 
 
 def _as_recorded(recording: Recording, entries: list[pad_log.Entry]) -> Script:

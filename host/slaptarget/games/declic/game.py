@@ -4,9 +4,7 @@ from slaptarget.games.declic import dealing, events, lights, rules, view
 from slaptarget.games.declic.gestures import DeclicGestures
 from slaptarget.games.declic.options import DeclicOptions
 from slaptarget.games.declic.policy import DeclicPolicy
-from slaptarget.games.declic.simulated_players import play_declic
 from slaptarget.games.declic.state import DeclicState
-from slaptarget.games.declic.virtual_players import DeclicVirtualPlayers
 from slaptarget.games.interface import Game
 
 DECLIC = Game[DeclicState](
@@ -28,6 +26,4 @@ DECLIC = Game[DeclicState](
     secret=view.secret,
     verdict=lambda s: {"winner": s.last.winner, "payer": s.last.payer} if s.last else {},
     photo_finish_us=view.photo_finish_us,
-    virtual_players=DeclicVirtualPlayers,
-    simulate=play_declic,
 )

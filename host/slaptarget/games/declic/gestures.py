@@ -21,6 +21,7 @@ CLEAR_US = 1_000_000  # after a verdict, late hands are still landing
 LONG_PRESS_US = 1_000_000  # anything shorter is a tap
 DOUBLE_TAP_US = 250_000
 DRUM_US = 600_000  # taps closer than this are idle fingers
+NOTICE_US = 400_000  # nobody answers a question sooner
 NARRATE_US = 6_000_000  # time to hear the verdict before the host reads on
 _HANDS_OFF_US = 5_000_000  # how long the screen asks for the pads to be cleared
 
@@ -37,7 +38,7 @@ class DeclicGestures(Gestures[DeclicState]):
         self._is_pile = state.setup.style == "pile"
         self._record = PadRecord()
         self._is_watching = False
-        self._now_us = self._changed_us = self._began_us = 0
+        self._now_us = self._changed_us = self._began_us = self._closed_us = 0
         self._tap: _Tap | None = None  # which counts at its time, unless more follow
 
     @property
@@ -76,9 +77,13 @@ class DeclicGestures(Gestures[DeclicState]):
         if state is before:
             return
         self._changed_us, self._tap = t_us, None
+        if not (before.reading and before.reading.closed):
+            self._closed_us = t_us
         if state.reading is None:
             was_judged = state.last is not before.last and state.before_last is not None
             self._begin_again(t_us, doubt_us=0 if was_judged else REACTION_US)
+            if before.reading and before.reading.held and self._began_us < t_us:
+                self._record.blind_us = t_us  # the reader may be going on with a void sentence
         elif before.reading is None or (state.reading.held and not before.reading.held):
             self._began_us = t_us
 
@@ -121,7 +126,9 @@ class DeclicGestures(Gestures[DeclicState]):
             return [events.Open(t_us)] if is_the_hold and not reading.by_host else []
         tap = _Tap(t_us, yes=bool(touch.hand % 2))
         if reading and (reading.closed or self._pile_is_complete(reading, t_us)):
-            was_asked = not open_question(self.state) or touch.from_us >= self._changed_us
+            # A tap that was on its way as slapping closed is no answer to a question put then.
+            asked_us = max(self._changed_us, self._closed_us + NOTICE_US)
+            was_asked = not open_question(self.state) or touch.from_us >= asked_us
             answer = self._answer(tap) if was_asked and self._is_tap(touch, DOUBLE_TAP_US) else None
             return [answer] if answer else []
         if (reading is None or may_go_on(reading, t_us)) and self._is_tap(touch, DRUM_US):
@@ -154,6 +161,9 @@ class DeclicGestures(Gestures[DeclicState]):
             due.append(found.due if (found := self._recognise()) else None)
         else:
             due.append(self._readers_hold(reading) or self._closing(reading))
+        if reading and reading.closed:
+            went_us = race.next_race_us(self._record, state, self._closed_us)
+            due.append(events.Void(went_us) if went_us else None)
         if state.awaiting_pick and not (has_controller or open_question(state)):
             due.append(draw_lots(state, self._changed_us + LOTS_US))
         return min(filter(None, due), key=lambda event: event.t_us, default=None)
@@ -179,7 +189,7 @@ class DeclicGestures(Gestures[DeclicState]):
             return events.Reply(tap.t_us, question.seat, tap.yes)
         if state.awaiting_pick or not (reading or self._recognise(vouched_us=tap.t_us)):
             return None
-        if self._is_marked:
+        if self.state.is_marked:
             return self._go_on(tap.t_us)
         if sentence and sentence.answer == "each" and self._has_answers(tap.t_us):
             return events.AskEach(tap.t_us)
@@ -212,7 +222,7 @@ class DeclicGestures(Gestures[DeclicState]):
             return None
         if last_left_us := self._lunge_us(reading):
             return events.Close(race.pile_is_still_us(reading.open_us, last_left_us))
-        if not (self._is_marked or reading.by_host):
+        if not (self.state.is_marked or reading.by_host):
             return None
         t_us = reading.open_us + GIVE_UP_US
         left_us = [hit.left_us or 0 for hit in self._untimed(reading, t_us + GIVE_UP_US)]
@@ -272,11 +282,6 @@ class DeclicGestures(Gestures[DeclicState]):
         if state.reader is None or state.reader in state.setup.simulated_seats:
             return bool(state.reading and state.reading.closed)
         return seat == state.reader
-
-    @property
-    def _is_marked(self) -> bool:
-        sentence = self.state.sentence
-        return bool(sentence and sentence.truths(len(self.state.piles)))
 
     def _down(self, seat: int | None) -> list[Span]:
         hands = () if seat is None else (2 * seat, 2 * seat + 1)

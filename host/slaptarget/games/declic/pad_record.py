@@ -34,13 +34,14 @@ class PadRecord:
         self.since_us = 0  # the last verdict
         self.ready_us = 0  # a hand that lands sooner belongs to the race before
         self.doubt_until_us = 0  # a race that starts sooner may have hands that are not here
-        self.blind_us = -1  # when events were last lost
+        self.blind_us = -1  # a hold that began before this may be for a sentence with lost hands
         self.landings: deque[Hit] = deque(maxlen=_MOST_KEPT)  # the answers that were felt
         self._touches: dict[int, deque[Span]] = defaultdict(lambda: deque(maxlen=_MOST_KEPT))
 
     def begin_again(self, t_us: int, ready_us: int, doubt_until_us: int) -> None:
         self.since_us, self.ready_us, self.doubt_until_us = t_us, ready_us, doubt_until_us
-        self.blind_us = -1
+        if self.blind_us != t_us:
+            self.blind_us = -1
         self.landings.clear()
         for touches in self._touches.values():
             while len(touches) > 1:

@@ -63,6 +63,18 @@ def lunge_us(record: PadRecord, state: DeclicState, open_us: int) -> int | None:
     return max(span.from_us for span in away) if is_everyone else None
 
 
+def next_race_us(record: PadRecord, state: DeclicState, closed_us: int) -> int | None:
+    """When the hands went again, if the reader has read on without settling the last sentence."""
+    for hold in _holds(record, state):
+        if hold.is_over and hold.from_us > closed_us:
+            hits = [hit for hit in record.landings if 0 <= hit.t_us - hold.until_us < PATIENCE_US]
+            if len({hit.seat for hit in hits}) >= min(2, len(state.answering)):
+                return hits[-1].t_us
+            if state.setup.style == "pile" and (left_us := lunge_us(record, state, hold.until_us)):
+                return max(left_us, hold.until_us)
+    return None
+
+
 def pile_is_still_us(open_us: int, last_left_us: int) -> int:
     """When nothing is felt, this is late enough for the slowest player's real hand."""
     return max(open_us + PATIENCE_US, last_left_us + HOVER_US)
@@ -122,7 +134,7 @@ def _announced(record: PadRecord, state: DeclicState) -> Race | None:
 
 
 def _felt_race(record: PadRecord, state: DeclicState, vouched_us: int | None) -> Race | None:
-    """Two players' hands make one. So does one, if it follows a hold and cannot be a fidget."""
+    """Two players' hands make one. So does one after a hold, with a truth or everyone's lunge."""
     if not record.landings:
         return None
     from_us = vouched_us - GIVE_UP_US if vouched_us else record.landings[-1].t_us - PATIENCE_US
@@ -132,7 +144,8 @@ def _felt_race(record: PadRecord, state: DeclicState, vouched_us: int | None) ->
         hits = [hit for hit in landings[at:] if hit.t_us < first.t_us + PATIENCE_US]
         landed_us = sorted({hit.seat: hit.t_us for hit in reversed(hits)}.values())
         open_us, answers = _last_word(holds, hits)
-        if len(landed_us) >= min(2, len(state.answering)) or (answers and (is_pile or vouched_us)):
+        is_backed = vouched_us or (is_pile and lunge_us(record, state, open_us or 0))
+        if len(landed_us) >= min(2, len(state.answering)) or (answers and is_backed):
             break
     else:
         return None

@@ -63,6 +63,11 @@ class DeclicState(Struct, frozen=True, gc=False):
         return cards[self.card % len(cards)].sentences[self.colour] if cards else None
 
     @property
+    def is_marked(self) -> bool:
+        """Whether the sentence needs no truth from the table."""
+        return bool(self.sentence and self.sentence.truths(len(self.piles)))
+
+    @property
     def host_reads(self) -> bool:
         return self.sentence is not None and self.reader in (None, *self.setup.read_for)
 

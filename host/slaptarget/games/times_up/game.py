@@ -5,7 +5,6 @@ from slaptarget.games.times_up import dealing, events, rules, view
 from slaptarget.games.times_up.dealing import TimesUpOptions
 from slaptarget.games.times_up.gestures import TimesUpGestures
 from slaptarget.games.times_up.policy import TimesUpPolicy
-from slaptarget.games.times_up.simulated_players import play_times_up
 from slaptarget.games.times_up.state import TimesUpState
 
 TIMES_UP = Game[TimesUpState](
@@ -26,5 +25,4 @@ TIMES_UP = Game[TimesUpState](
         list(state.setup.words) if state.turns_played or state.running else []
     ),
     secret=view.secret,
-    simulate=play_times_up,
 )

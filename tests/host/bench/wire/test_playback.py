@@ -1,13 +1,14 @@
 import json
 import queue
+import re
 import threading
 from collections import deque
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from slap_protocol.reports import Hit
 from slaptarget.bench.suite import STARTER
 from slaptarget.bench.wire import script as script_module
 from slaptarget.bench.wire.playback import serve_recording
@@ -15,15 +16,19 @@ from slaptarget.bench.wire.script import write_script
 from slaptarget.cards import COLOURS
 from slaptarget.errors import BadInput
 from slaptarget.games.declic.gestures import NARRATE_US
+from slaptarget.games.events import Verdict
 from slaptarget.games.match import Match
 from slaptarget.link.connection import connect
 from slaptarget.link.errors import LinkLost
+from slaptarget.recordings import pad_log
 from slaptarget.recordings.lines import Recording
 from slaptarget.recordings.replay import Replay
 from slaptarget.table.referee import Referee
 
 S = 1_000_000
+FIXTURES = Path(__file__).parents[3] / "fixtures"
 DECLIC = {"type": "start", "format": 1, "game": "declic", "players": ["A", "B", "C"], "first": 0}
+PILE = {**DECLIC, "style": "pile"}
 TIMES_UP = {
     **DECLIC,
     "game": "times_up",
@@ -65,7 +70,8 @@ def over_the_wire(data, transport="socket"):
             for report in connection.read():
                 referee.on_report(report, host_ns=0)
                 if cues and cues[0].from_us < referee.clock.t_us:
-                    referee.submit(cues.popleft().event, None, host_ns=0)
+                    line = int(re.match(r"line (\d+)", cues.popleft().text)[1])
+                    referee.submit(dict(iter(opened(data)))[line], None, host_ns=0)
     server.join()
     return match.summary(), journal, [opening, *(told.get() for _ in range(told.qsize()))]
 
@@ -117,11 +123,26 @@ def astray(script):
         [hit(2**52, 2), ("truth", 2**53, {"answers": [None, False, True]})],
     ],
 )
-def test_a_typed_recording_is_played_by_pads_alone(rows):
-    data = lines(DECLIC, *rows)
+@pytest.mark.parametrize("start", [DECLIC, PILE], ids=["pads", "pile"])
+def test_a_typed_recording_is_played_by_pads_alone(rows, start):
+    data = lines(start, *rows)
     script = write_script(opened(data))
     assert (script.cues, astray(script)) == ([], [])
     assert over_the_wire(data)[0] == replayed(data) != replayed(lines(DECLIC))
+
+
+@pytest.mark.parametrize("name", ["pile_format_1.jsonl", "pile_no_centre_format_1.jsonl"])
+def test_a_pile_from_before_pad_logs_is_acted_out_to_the_same_verdicts(name):
+    data = (FIXTURES / name).read_bytes()
+    script = write_script(opened(data))
+    assert (script.cues, astray(script)) == ([], [])
+    summary, journal, _ = over_the_wire(data)
+    assert (summary, verdicts(journal)) == (replayed(data), verdicts(e for _, e in opened(data)))
+    assert summary["finished"]
+
+
+def verdicts(journal):
+    return [(line.winner, line.payer) for line in journal if isinstance(line, Verdict)]
 
 
 def test_marked_sentences_need_no_truth_and_the_hosts_voice_is_given_time():
@@ -146,9 +167,10 @@ def test_a_tie_that_is_left_standing_needs_a_controller():
 
 def test_hands_keep_their_gaps_their_uncertainty_and_their_place_on_the_disc():
     data = lines({**DECLIC, "target_seats": [7, 2, 4]}, hit(10, 1), hit(1244, 2, "left"))
-    reader, first, second = [m for m in write_script(opened(data)).moves if isinstance(m, Hit)]
+    entries = write_script(opened(data)).entries
+    reader, first, second = [entry for entry in entries if isinstance(entry, pad_log.Press)]
     assert (reader.pad, first.pad, second.pad) == (15, 5, 8)
-    assert (second.device_us - first.device_us, second.uncertainty_us) == (1234, 300)
+    assert (second.t_us - first.t_us, second.uncertainty_us) == (1234, 300)
 
 
 def test_nothing_is_left_out_or_changed_in_silence():
@@ -184,15 +206,18 @@ ANY_EVENT = st.one_of(
 )
 
 
-@given(st.sampled_from([DECLIC, TIMES_UP]), st.lists(st.tuples(GAPS_US, ANY_EVENT), max_size=40))
+@given(
+    st.sampled_from([DECLIC, PILE, TIMES_UP]), st.lists(st.tuples(GAPS_US, ANY_EVENT), max_size=40)
+)
 def test_any_recording_gives_hands_that_a_target_could_send(start, timed):
     t_us = 0
     rows = [(kind, t_us := t_us + gap_us, fields) for gap_us, (kind, fields) in timed]
     script = write_script(opened(lines(start, *rows)))
-    times_us = [move.device_us for move in script.moves]
+    times_us = [entry.t_us for entry in script.entries]
     assert times_us == sorted(times_us)
     assert max(times_us, default=0) <= script.end_us
     down = set()
-    for move in script.moves:
-        assert (move.pad in down) != isinstance(move, Hit)
-        down ^= {move.pad}
+    for entry in script.entries:
+        if isinstance(entry, pad_log.Press | pad_log.Release):
+            assert (entry.pad in down) != isinstance(entry, pad_log.Press)
+            down ^= {entry.pad}

@@ -5,7 +5,6 @@ import { t } from "../../core/language.js";
 import { page, send, setOption } from "../../core/page.js";
 import { edit, numbered } from "../../lobby/players.js";
 import { closeSheet, openSheet, sheet } from "../../parts/sheet.js";
-import { fewNames } from "../../parts/standings.js";
 import { button, choice, menu, toggle } from "../../parts/widgets.js";
 
 const MOST_TEAMS = 6;
@@ -14,11 +13,6 @@ const mayPlayNeighbours = ({ players }) => [5, 7].includes(players.length);
 const hasTeams = (options) => !(options.neighbours && mayPlayNeighbours(options));
 const teamCount = ({ players }) => Math.min(Math.max(players.length >> 1, 2), MOST_TEAMS);
 const teamLetter = (team) => "ABCDEF"[team];
-
-export function advice({ players }) {
-  const robots = players.filter(({ simulated }) => simulated).map(({ name }) => name);
-  return robots.length > 0 && t("robots_do_not_speak", { names: fewNames(robots) });
-}
 
 export function row({ name, team }, at, options) {
   if (!hasTeams(options)) return { number: at };
