@@ -1,5 +1,7 @@
 """The errors a user can cause and cure. The command line prints them without a traceback."""
 
+from pathlib import Path
+
 from slaptarget.messages import Phrase
 
 
@@ -27,3 +29,12 @@ class BadInput(UserError):
         super().__init__(message if isinstance(cause, Phrase) else str(message))  # no mixed tongues
         self.cause = cause
         self.line = line
+
+
+def read_at_most(path: Path, most_bytes: int) -> bytes:
+    with path.open("rb") as file:
+        data = file.read(most_bytes + 1)
+    if len(data) > most_bytes:
+        limit = f"{most_bytes // 10**6} MB" if most_bytes >= 10**6 else f"{most_bytes // 1000} kB"
+        raise BadInput(path, f"larger than the limit of {limit}")
+    return data

@@ -8,7 +8,8 @@ from statistics import fmean
 
 from slaptarget.bench.traces.detect import detect
 from slaptarget.bench.traces.rooms import IdealTrace
-from slaptarget.bench.traces.trace import Scan, read_trace, write_trace
+from slaptarget.bench.traces.trace import read_trace
+from slaptarget.capture.trace import Scan, write_trace
 from slaptarget.virtual.pads import CALM
 from tests.support.tools import ROOT, run_micropython
 

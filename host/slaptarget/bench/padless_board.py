@@ -32,8 +32,6 @@ class PadlessBoard:
         self._next_seq = first_seq
         self._reader = FrameReader()
         self._writer = FrameWriter()
-        self._owes_capture = False
-        self._capture_id = 0
 
     @property
     def unacknowledged(self) -> int:
@@ -59,7 +57,6 @@ class PadlessBoard:
             payload = self._reader.payload
             kind = payload[0]
             self.owes_hello |= kind == messages.PROBE
-            self._owes_capture |= kind == messages.READ_CAPTURE
             if kind == messages.ACKNOWLEDGE and length == calcsize(messages.ACKNOWLEDGE_LAYOUT):
                 _, boot_id, next_seq = unpack_from(messages.ACKNOWLEDGE_LAYOUT, payload)
                 self._sender.acknowledge(boot_id, next_seq & ticks.MASK, timer_us & ticks.MASK)
@@ -75,28 +72,17 @@ class PadlessBoard:
         sender, payload = self._sender, self._writer.payload
         if self.owes_hello:
             self.has_greeted, self.owes_hello = True, False
-            return self._pack(
-                messages.HELLO_LAYOUT,
+            pack_into(
+                messages.HELLO_LAYOUT, payload, 0,
                 messages.HELLO, VERSION, self.boot_id, sender.oldest_seq, *FIRMWARE_VERSION,
                 codes.CHIP_VIRTUAL, codes.SCANNER_SIMULATED, codes.MAX_PADS,
                 messages.HELLO_CENTRE * self.has_centre, _SCAN_PERIOD_US, 0,
             )  # fmt: skip
+            return calcsize(messages.HELLO_LAYOUT)
         if sender.has_unsent():
             return sender.pack_unsent(payload, timer_us)
         if sender.heartbeat_due(timer_us) or device_us - self.watermark_us >= HEARTBEAT_US:
             self.watermark_us = device_us
             lap_us = device_us & ticks.MASK
             return sender.pack_heartbeat(payload, timer_us, lap_us, _SCAN_PERIOD_US, _HEALTHY)
-        if self._owes_capture:
-            return self._pack_empty_capture()
         return sender.pack_resend(payload, timer_us)
-
-    def _pack_empty_capture(self) -> int:
-        self._owes_capture = False
-        self._capture_id = (self._capture_id + 1) & 0xFF
-        layout = f"{messages.SCAN_LAYOUT}{2 * codes.MAX_PADS}x"
-        return self._pack(layout, messages.SCAN, self.boot_id, self._capture_id, 0, 0, 0)
-
-    def _pack(self, layout: str, *fields: int) -> int:
-        pack_into(layout, self._writer.payload, 0, *fields)
-        return calcsize(layout)

@@ -14,7 +14,7 @@ from slaptarget.bench.traces.detector_copy import DetectorCopy
 from slaptarget.bench.traces.score import Figures, score
 from slaptarget.bench.traces.score_text import milliseconds
 from slaptarget.bench.traces.truth import Contact
-from slaptarget.errors import BadInput
+from slaptarget.errors import BadInput, read_at_most
 from slaptarget.kit.disc import short_name
 from slaptarget.text import encoding_of
 
@@ -74,16 +74,8 @@ class Change(Struct, omit_defaults=True):
         return ", ".join(filter(None, (line, *details)))
 
 
-def encode_run(detector: DetectorCopy, scanner: str, seed: int, files: dict[str, Outcome]) -> bytes:
-    run = SavedRun("slaptarget bench run", 1, detector, scanner, seed, files)
-    return msgspec.json.encode(run) + b"\n"
-
-
 def read_run(path: Path) -> SavedRun:
-    with path.open("rb") as file:
-        data = file.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise BadInput(path, f"larger than the limit of {MAX_BYTES // 1_000_000} MB")
+    data = read_at_most(path, MAX_BYTES)
     try:
         return msgspec.json.decode(data.decode(encoding_of(data)), type=SavedRun)
     except (msgspec.DecodeError, ValueError, RecursionError) as error:

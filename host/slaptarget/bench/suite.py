@@ -10,12 +10,11 @@ from msgspec import UNSET
 from msgspec.structs import asdict
 
 from slaptarget.bench.saved_run import Change, Outcome, Verdict, changes, verdict_changes
-from slaptarget.bench.traces.detect import Detection, Hit
 from slaptarget.bench.traces.scanning import DEFAULT_SCANNER
 from slaptarget.bench.traces.score import Figures, Limits, score
 from slaptarget.bench.traces.source import ENDINGS, TRUTH_ENDING, Source, stem
 from slaptarget.bench.traces.truth import read_truth
-from slaptarget.errors import BadInput, UserError
+from slaptarget.errors import BadInput, UserError, read_at_most
 from slaptarget.games import events
 from slaptarget.games.announcements import Announcement
 from slaptarget.games.match import Match
@@ -196,10 +195,7 @@ def _standing(match: Match) -> str:
 
 
 def _read_summary(path: Path) -> dict[str, object]:
-    with path.open("rb") as file:
-        data = file.read(MAX_SUMMARY_BYTES + 1)
-    if len(data) > MAX_SUMMARY_BYTES:
-        raise BadInput(path, f"larger than the limit of {MAX_SUMMARY_BYTES // 1000} kB")
+    data = read_at_most(path, MAX_SUMMARY_BYTES)
     try:
         summary = json.loads(data)  # unlike msgspec, it reads a BOM, and PowerShell's UTF-16
     except json.JSONDecodeError as error:
@@ -213,10 +209,8 @@ def _read_summary(path: Path) -> dict[str, object]:
 
 def _check_trace(source: Source, expected: Path | None, limits: Limits, result: Result) -> bool:
     contacts = read_truth(expected) if expected else []
-    detection = Detection(source.scans(), source.tuning)
-    hits: list[Hit] = []
-    source.keep(detection, hits)
-    result.warnings += source.check(detection.findings())
+    hits, findings = source.detect()
+    source.check(findings, result.warnings.append)
     result.outcome = Outcome(
         hits=[(hit.pad, hit.t_us, hit.uncertainty_us) for hit in hits],
         contacts=[(contact.pad, contact.t_us, 0) for contact in contacts],

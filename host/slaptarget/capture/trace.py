@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from slap_protocol import reports
+from slaptarget.whole_file import replacing
 
 LEAD_IN_US = 400_000  # of no hands, with which every trace starts
 
@@ -67,7 +68,7 @@ def write_trace(path: Path, scans: Iterable[Scan]) -> None:
 
 def write_lines(path: Path, lines: Iterable[bytes]) -> None:
     """Gzipped if the name ends in .gz. The same lines always give the same bytes."""
-    with path.open("wb") as file:
+    with replacing(path) as draft, draft.open("wb") as file:
         if path.suffix.lower() == ".gz":
             with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as packed:
                 packed.writelines(lines)

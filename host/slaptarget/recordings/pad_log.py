@@ -14,7 +14,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from slap_protocol import codes, ticks
-from slaptarget.errors import BadInput
+from slaptarget.errors import BadInput, read_at_most
 from slaptarget.games import events
 from slaptarget.games.listing import any_event
 from slaptarget.recordings.journal import beside, prepare_to_append
@@ -140,11 +140,7 @@ def read_pad_log(recording: Recording, warn: Callable[[str], None]) -> list[Entr
     path = beside(Path(str(recording.name)), ENDING)
     if not path.is_file():
         return None
-    with path.open("rb") as file:
-        data = file.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise BadInput(path, f"larger than the limit of {MAX_BYTES // 1_000_000} MB")
-    entries = list(_entries(path, data, len(recording.setup.players)))
+    entries = list(_entries(path, read_at_most(path, MAX_BYTES), len(recording.setup.players)))
     if _covers(entries, until_us=max((event.t_us for _, event in recording), default=0)):
         return entries
     warn(f"{path}: it lacks part of the game, so only the journal is used")

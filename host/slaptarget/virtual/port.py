@@ -1,4 +1,4 @@
-"""The virtual target's serial port: a loopback socket that pyserial opens as `socket://`."""
+"""A simulated target's serial port: a loopback socket that pyserial opens as `socket://`."""
 
 import select
 import socket
@@ -23,9 +23,13 @@ class SocketPort:
 
     def write(self, buffer: bytearray, length: int) -> None:
         self.has_written = True
-        if self._host:
-            with suppress(OSError):
-                self._host.send(buffer[:length])
+        self.send(buffer[:length])
+
+    def send(self, data: bytearray) -> int:
+        """How much the host's end took."""
+        with suppress(OSError):  # `read_into` notices a hang-up
+            return self._host.send(data) if self._host else 0
+        return 0
 
     def read_into(self, buffer: bytearray) -> int:
         if self._host is None:
@@ -43,7 +47,7 @@ class SocketPort:
         return count
 
     def wait_for_host(self, timeout_s: float) -> bool:
-        """Whether the host has sent its first byte."""
+        """Whether the host has sent something."""
         if self._host is None:
             select.select([self._listener], [], [], timeout_s)
             self._accept()
@@ -53,6 +57,10 @@ class SocketPort:
         self._plugged = plugged
         if not plugged:
             self._hang_up()
+
+    def close(self) -> None:
+        self._hang_up()
+        self._listener.close()
 
     def _accept(self) -> None:
         with suppress(BlockingIOError, ConnectionError):

@@ -5,6 +5,7 @@ from array import array
 from slap_firmware.loop import Loop
 from slap_protocol import codes, ticks
 from slap_protocol.receiver import Receiver
+from slap_protocol.reports import Hello
 from slaptarget.bench.faults.injector import Line
 from slaptarget.virtual import pads
 
@@ -33,6 +34,7 @@ class Desk:
         self._to_board = bytearray()
         self._idle_at_us = 0
         self._loop = Loop(self)
+        self.hello = Hello(77, (0, 0, 0), 0, 0, codes.MAX_PADS, 0, SCAN_US, 0)
 
     def slap(self, delays_us, after_us=150_000):
         """Returns the time from which the delays count."""

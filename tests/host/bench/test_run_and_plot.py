@@ -7,9 +7,9 @@ import pytest
 from slaptarget.bench.suite import STARTER, find_cases, run_case
 from slaptarget.bench.traces import plot
 from slaptarget.bench.traces.detect import Detection
-from slaptarget.bench.traces.trace import Scan, write_trace
 from slaptarget.bench.traces.truth import Contact, read_truth, write_truth
 from slaptarget.capture.picture import Lane, Span, draw
+from slaptarget.capture.trace import Scan, write_trace
 from tests.host.bench.command import bench
 
 CALM = STARTER / "simulated_calm.csv.gz"

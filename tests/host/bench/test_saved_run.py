@@ -10,8 +10,8 @@ from slaptarget.bench.saved_run import Outcome, changes
 from slaptarget.bench.suite import STARTER
 from slaptarget.bench.traces.detector_copy import running_copy
 from slaptarget.bench.traces.rooms import IdealTrace
-from slaptarget.bench.traces.trace import Scan, write_trace
 from slaptarget.bench.traces.truth import write_truth
+from slaptarget.capture.trace import Scan, write_trace
 from slaptarget.virtual.pads import CONDITIONS
 from tests.host.bench.command import bench, json_lines
 from tests.support.tools import ROOT

@@ -32,7 +32,7 @@ def test_a_close_race_on_the_real_firmware_gives_its_picture(tmp_path, share):
     desk = Desk(tmp_path, Line(3, share))
     photo = PhotoFinish(desk.send)
     first_us = desk.slap({5: 0, 2: 2000, 9: 6000}, after_us=800_000)
-    assert any(photo.on_report(report) for report in desk.run(15_000_000))
+    assert any(photo.on_report(one) and photo.has(first_us) for one in desk.run(15_000_000))
 
     shown = texts(photo.svg(first_us, {2: "Ben", 5: "Ana", 7: "Chloé"}))
     assert [text for text in shown if text.isalpha()] == ["Ana", "Ben", "ms"]
@@ -46,8 +46,7 @@ def test_an_earlier_hand_does_not_cost_the_race_its_picture(tmp_path, before_ms)
     desk = Desk(tmp_path)
     photo = PhotoFinish(desk.send)
     first_us = desk.slap({0: -1000 * before_ms, 5: 0, 2: 4000}, after_us=300_000)
-    assert any(photo.on_report(report) for report in desk.run(3_000_000))
-    assert photo.has(first_us)
+    assert any(photo.on_report(one) and photo.has(first_us) for one in desk.run(3_000_000))
 
 
 @pytest.mark.parametrize(("gap_us", "asked"), [(10_000, [ASK]), (10_001, [])])

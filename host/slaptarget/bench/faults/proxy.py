@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing
 
 from slaptarget.bench.faults.injector import Line
-from slaptarget.bench.served_port import Transport, serve_port
+from slaptarget.bench.served_port import ServedPort, Transport
 from slaptarget.link import ports
 from slaptarget.link.errors import LinkLost
 from slaptarget.messages import Phrase
@@ -19,7 +19,7 @@ def relay(port: str, transport: Transport, line: Line, tell: Callable[[str], Non
     with ExitStack() as stack:
         target = ports.open_port(port)
         stack.callback(ports.close_port, target)
-        daemon = stack.enter_context(closing(serve_port(transport)))
+        daemon = stack.enter_context(closing(ServedPort(transport)))
         target.timeout = 0
         tell(
             f"{daemon.name} is {port} behind a faulty line. Ctrl-C stops it and counts the faults."

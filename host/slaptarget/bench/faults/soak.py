@@ -50,14 +50,16 @@ class Soak:
         return self.hits_arrived == self.hits_sent and self.wrongs == Wrongs()
 
 
-def soak(hits: int, seed: int, line: Line, progress: Callable[[int], None] | None = None) -> Soak:
+def soak(
+    hits: int, seed: int, line: Line, progress: Callable[[int], None] = lambda sent: None
+) -> Soak:
     """The hands do not wait for the line: one bad enough overflows the board's queue, and fails."""
     random = Random(f"soak {seed}")
     board, host = PadlessBoard(random.getrandbits(ticks.BITS), _START_US, _FIRST_SEQ), Receiver()
     events = deque(_readings(hits, random))
     ledger = _Ledger()
     now_us, end_us = _START_US, events[-1].device_us + _DRAIN_US
-    while (events or ledger.is_waiting) and now_us < end_us:
+    while (events or ledger.result.wrongs.missing) and now_us < end_us:
         if host.hello is None and (now_us - _START_US) % _PROBE_EVERY_US == 0:
             line.to_board.put(requests.probe(), now_us)
         now_us += _STEP_US
@@ -70,9 +72,9 @@ def soak(hits: int, seed: int, line: Line, progress: Callable[[int], None] | Non
             for report in host.feed(data):
                 ledger.note_arrived(report, now_us)
             line.to_board.put(host.reply(), now_us)
-            if progress:
-                progress(ledger.result.hits_sent)
-    return ledger.close(now_us)
+            progress(ledger.result.hits_sent)
+    ledger.result.simulated_s = (now_us - _START_US) // 1_000_000
+    return ledger.result
 
 
 def _readings(hits: int, random: Random) -> Iterator[Hit | Release]:
@@ -100,13 +102,10 @@ class _Ledger:
         self._latest_place = -1
         self._hellos = 0
 
-    @property
-    def is_waiting(self) -> bool:
-        return len(self._arrived) < len(self._places)
-
     def note_sent(self, event: Hit | Release) -> None:
         self._places[_key(event)] = len(self._places)
         self._times_us.append(event.device_us)
+        self.result.wrongs.missing += 1  # until it comes
         self.result.hits_sent += isinstance(event, Hit)
 
     def note_arrived(self, report: Report, now_us: int) -> None:
@@ -120,11 +119,6 @@ class _Ledger:
             self._hellos += 1
             wrongs.forged += self._hellos > 1
 
-    def close(self, now_us: int) -> Soak:
-        self.result.wrongs.missing = len(self._places) - len(self._arrived)
-        self.result.simulated_s = (now_us - _START_US) // 1_000_000
-        return self.result
-
     def _note_event(self, event: Hit | Release) -> None:
         wrongs = self.result.wrongs
         place = self._places.get(_key(event))
@@ -134,6 +128,7 @@ class _Ledger:
             wrongs.repeated += 1
         else:
             self._arrived.add(place)
+            wrongs.missing -= 1
             self.result.hits_arrived += isinstance(event, Hit)
             wrongs.out_of_order += place < self._latest_place
             self._latest_place = max(place, self._latest_place)

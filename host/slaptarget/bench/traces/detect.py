@@ -1,17 +1,16 @@
 """Runs the firmware's detector over scans, and puts its hits on the trace's clock."""
 
 from bisect import bisect
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 
 from slap_protocol import ticks
 from slaptarget.bench.traces.feeder import Feeder
-from slaptarget.bench.traces.trace import MAX_COUNT, CentreScan, Scan, numbers_of
+from slaptarget.bench.traces.trace import MAX_COUNT
+from slaptarget.capture.trace import CentreScan, Scan, numbers_of
 
 _LONGEST_GAP_US = 60_000_000  # well inside half a lap of the device's clock
-_START_UP_US = 300_000
-_HAND_COUNTS = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,19 +73,6 @@ class Detection:
 def detect(scans: Iterable[Scan], tuning: Tuning = UNTUNED) -> Iterator[Hit]:
     """The hits in contact order, as they are found. There must be at least one scan."""
     return iter(Detection(scans, tuning))
-
-
-def idle_scans(opening: Sequence[Scan]) -> list[Scan]:
-    """Those in which the detector measures the pads."""
-    return [scan for scan in opening if scan.t_us - opening[0].t_us < _START_UP_US]
-
-
-def touched_at_start(opening: Sequence[Scan]) -> list[int]:
-    """The pads whose level moves as under a hand while the detector measures them."""
-    idle = [scan.counts for scan in idle_scans(opening)]
-    spikes = min(len(idle) // 50 + 1, len(idle) // 2)
-    levels = (sorted(counts) for counts in zip(*idle, strict=True))
-    return [pad for pad, at in enumerate(levels) if at[-1 - spikes] - at[spikes] > _HAND_COUNTS]
 
 
 class DeviceClock:

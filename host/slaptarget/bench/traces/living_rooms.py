@@ -12,8 +12,8 @@ import click
 
 from slaptarget.bench.traces.scanning import DEFAULT_SCANNER, scan_scene
 from slaptarget.bench.traces.scene_file import write_scene
-from slaptarget.bench.traces.trace import Scan
 from slaptarget.bench.traces.truth import Contact, write_truth
+from slaptarget.capture.trace import Scan
 from slaptarget.virtual.circuits import Circuit
 from slaptarget.virtual.living_room import LIVING_ROOMS, LivingRoom, living_room
 from slaptarget.virtual.players import Players

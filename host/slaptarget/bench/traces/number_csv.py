@@ -5,7 +5,7 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -49,7 +49,7 @@ class Table:
         """How many columns are named `kind` and a number."""
         return sum(bool(re.fullmatch(rf"{kind}\d+", column)) for column in self.columns)
 
-    def rows(self, names: list[str]) -> Iterator[list[int]]:
+    def rows(self, names: list[str], last_is_optional: bool = False) -> Iterator[list[int]]:
         """The named columns of each row, as whole numbers. Other columns may hold anything."""
         places = self._places(names)
         plain = self.columns == names
@@ -59,17 +59,11 @@ class Table:
             except ValueError:
                 row = []
             if len(row) != len(names):
-                row = list(map(self._whole, self._cells(line, places), names))
+                cells = self._cells(line, places, names[-1] if last_is_optional else None)
+                if last_is_optional and not cells[-1]:
+                    cells.pop()
+                row = list(map(self._whole, cells, names))
             yield row
-
-    def rows_with_blanks(self, names: list[str], optional: str) -> Iterator[dict[str, int]]:
-        """As `rows`, by name. A row that leaves the column `optional` empty goes without it."""
-        places = self._places(names)
-        for line in self._lines:
-            cells = zip(names, self._cells(line, places, optional), strict=True)
-            yield {
-                name: self._whole(cell, name) for name, cell in cells if cell or name != optional
-            }
 
     def blocks(self, names: list[str], size: int) -> Iterator[tuple[list[int], Floats]]:
         """The named columns of `size` rows at a time, with their lines. Only `t_us` is whole."""
@@ -180,16 +174,6 @@ def open_table(path: Path) -> Iterator[Table]:
             raise BadInput(path, "this is a workbook or a zip archive: save it as CSV")
         # Only ASCII matters, so a title in another code page may come out garbled.
         yield Table(path, io.TextIOWrapper(binary, encoding_of(start), errors="replace"))
-
-
-def write_lines(path: Path, lines: Iterable[bytes]) -> None:
-    """Gzipped if the name ends in .gz. The same lines always give the same bytes."""
-    with path.open("wb") as file:
-        if path.suffix.lower() == ".gz":
-            with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as packed:
-                packed.writelines(lines)
-        else:
-            file.writelines(lines)
 
 
 def _unpacking(path: Path, read: Callable[[int], AnyStr], size: int) -> AnyStr:

@@ -21,7 +21,7 @@ import slap_protocol
 from slap_protocol import ticks
 from slaptarget.bench.traces import feeder
 from slaptarget.bench.traces.detect import DeviceClock, Findings, Hit, Tuning
-from slaptarget.bench.traces.trace import CentreScan, Scan, numbers_of
+from slaptarget.capture.trace import CentreScan, Scan, numbers_of
 from slaptarget.errors import UserError
 from slaptarget.kit.flash import mpremote, tool_process
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from slaptarget.bench.traces.detect import Detection, Hit
 from slaptarget.bench.traces.source import Source
-from slaptarget.bench.traces.trace import CentreScan, Scan
 from slaptarget.bench.traces.truth import Contact
 from slaptarget.capture.coupling import coupling_curve
 from slaptarget.capture.picture import Lane, Mark, Span, draw, races, zoom_to
+from slaptarget.capture.trace import CentreScan, Scan
 from slaptarget.errors import BadInput, UserError
 from slaptarget.kit.disc import short_name
 
@@ -31,7 +31,7 @@ def hit_pads(hits: Sequence[Hit | Contact], span: Span) -> list[int]:
 
 
 def plot(
-    path: Path | Source,
+    source: Source,
     hits: Sequence[Hit],
     span: Span,
     pads: Sequence[int],
@@ -39,7 +39,6 @@ def plot(
     centre_only: bool = False,
 ) -> str:
     """With no `pads`, every pad. A pile has each seat's coupling too, or that alone."""
-    source = path if isinstance(path, Source) else Source(path)
     if max(pads, default=0) >= source.pad_count:
         cause = f"there is no pad {max(pads)}: the last is {source.pad_count - 1}"
         raise BadInput(source.path, cause)

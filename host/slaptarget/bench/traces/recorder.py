@@ -5,26 +5,16 @@ Every row is one that the board measured.
 """
 
 from collections.abc import Callable
-from typing import Protocol
 
-from slap_protocol import messages, reports
-from slaptarget.bench.traces.trace import CentreScan, Scan
+from slap_protocol import reports
 from slaptarget.bench.traces.truth import Contact
-from slaptarget.capture.download import Download
-from slaptarget.errors import UserError
+from slaptarget.capture.trace import LEAD_IN_US, Scan, scan_of
+from slaptarget.kit.probe import Deaf, Probe
 
-LEAD_IN_US = 400_000
 _AWAY_US = 100_000  # by then a hand has left the pad's field, or has yet to enter it
 _SETTLED_US = 1_000_000
 _LEFT_PADS = 0x5555
-
-
-class Link(Protocol):
-    """What this needs of a `Connection`."""
-
-    def send(self, frames: bytes) -> None: ...
-
-    def read(self) -> list[reports.Report]: ...
+_FOR_EVER_US = 2**62
 
 
 class Capturing:
@@ -33,127 +23,79 @@ class Capturing:
     In a `pile`, which needs a centre, a slap is the hands' arrival there.
     """
 
-    def __init__(self, link: Link, pile: bool = False) -> None:
+    def __init__(self, probe: Probe, pile: bool = False) -> None:
         self.slaps = 0
-        self._link = link
+        self.contacts: list[Contact] = []  # the board's own hits that are in the trace
+        self._probe = probe
         self._pile = pile
         self._scans: list[reports.Scan] = []
-        self._hits: list[reports.Hit | reports.Arrival] = []
-        self._captured: list[Contact] = []
-        self._beat: reports.Heartbeat | None = None
-        self._last_hand_us = self._last_move_us = 0
-        self._download: Download | None = None
-        self._last_capture_id: int | None = None
+        self._began_us = probe.beat.device_us  # what came before is unknown
+        self._hits = probe.heard(reports.Arrival) if pile else probe.heard(reports.Hit)
 
     def trace(self) -> list[Scan]:
         """Its clock starts at 0."""
-        return list(map(self._on_trace, self._scans))
-
-    def contacts(self) -> list[Contact]:
-        """The board's own hits that are in the trace, on its clock."""
-        return list(self._captured)
+        return [scan_of(s, s.device_us - self._scans[0].device_us, self._pile) for s in self._scans]
 
     @property
     def hits_left_out(self) -> int:
         """Those that landed between two captures."""
         start_us = self._scans[0].device_us
-        return sum(hit.device_us > start_us for hit in self._hits) - len(self._captured)
+        return sum(hit.device_us > start_us for hit in self._hits) - len(self.contacts)
 
     def take_lead_in(self, progress: Callable[[float], None] = lambda share: None) -> None:
         """Waits for clear pads, and starts again if a hand comes."""
         idle: list[reports.Scan] = []
-        share = 0.0
-        while share < 1:
-            idle = self._without_hands(idle + self._idle_capture())
-            share = (len(idle) - 1) * self._heartbeat().scan_period_us / LEAD_IN_US
-            share = min(share, (idle[-1].device_us - idle[0].device_us) / LEAD_IN_US) if idle else 0
-            progress(min(share, 1))
+        while (share := len(idle[1:]) * self._probe.beat.scan_period_us / LEAD_IN_US) < 1:
+            progress(share)
+            idle = self._with_more_idle(idle)
         self._scans = idle
 
     def take_resting_hands(self) -> None:
         """Before each pile: once a seat has both hands down, and no hand has moved for a while."""
 
         def are_resting() -> bool:
-            down, now_us = self._heartbeat().pads_down, self._heartbeat().device_us
-            return bool(down & down >> 1 & _LEFT_PADS) and now_us > self._last_move_us + _SETTLED_US
+            down, now_us = self._probe.beat.pads_down, self._probe.beat.device_us
+            return bool(down & down >> 1 & _LEFT_PADS) and now_us > self._moved_us() + _SETTLED_US
 
-        self._read_until(are_resting)
-        self._scans += self._fetch(messages.CAPTURE_NOW)
-
-    def wait_for_slap(self) -> None:
-        after_us = self._scans[-1].device_us
-        self._read_until(lambda: bool(self._hits) and self._hits[-1].device_us > after_us)
+        self._probe.until(are_resting, _FOR_EVER_US)
+        self._scans += self._probe.capture_now(self._pile)
 
     def take_slap(self) -> int:
-        """Adds the board's capture of its last hit, and says how many hands are in it."""
-        after_us = self._scans[-1].device_us
-        scans = [s for s in self._fetch(messages.CAPTURE_LAST_HIT) if s.device_us > after_us]
+        """Waits for one, adds the board's capture of it, and says how many hands are in that."""
+        probe, start_us, after_us = self._probe, self._scans[0].device_us, self._scans[-1].device_us
+        probe.until(lambda: self._hits and self._hits[-1].device_us > after_us, _FOR_EVER_US)
+        try:
+            scans = [s for s in probe.capture_last_hit(self._pile) if s.device_us > after_us]
+        except Deaf:  # a board gives it only once. If the link is dead, the next capture says so
+            scans = []
         if not scans:
             return 0
+        probe.wait(_AWAY_US)
         hits = [h for h in self._hits if scans[0].device_us <= h.device_us <= scans[-1].device_us]
-        start_us = self._scans[0].device_us
         self._scans += scans
-        self._captured += [Contact(self.slaps, h.pad, h.device_us - start_us) for h in hits]
+        self.contacts += [Contact(self.slaps, hit.pad, hit.device_us - start_us) for hit in hits]
         self.slaps += 1
         return len(hits)
 
     def take_lifted_hands(self) -> None:
         """A slap's capture ends with the hands down. A detector must also see them gone."""
-        idle: list[reports.Scan] = []
-        while not idle:
-            idle = self._without_hands(self._idle_capture())
+        while not (idle := self._with_more_idle([])):
+            pass
         self._scans += idle
 
-    def _on_trace(self, scan: reports.Scan) -> Scan:
-        t_us = scan.device_us - self._scans[0].device_us
-        if self._pile:
-            return CentreScan(t_us, scan.counts, scan.differences, scan.centre_sign)
-        return Scan(t_us, scan.counts)
+    def _with_more_idle(self, idle: list[reports.Scan]) -> list[reports.Scan]:
+        """Without any scan from before the last hand."""
+        probe = self._probe
+        probe.until(lambda: probe.beat.device_us > self._clear_from_us(), _FOR_EVER_US)
+        idle = idle + probe.capture_now(self._pile)
+        probe.wait(_AWAY_US)
+        clear_from_us = self._clear_from_us()
+        return [scan for scan in idle if scan.device_us > clear_from_us]
 
-    def _idle_capture(self) -> list[reports.Scan]:
-        self._read_until(lambda: self._heartbeat().device_us > self._last_hand_us + 2 * _AWAY_US)
-        return self._fetch(messages.CAPTURE_NOW)
+    def _clear_from_us(self) -> int:
+        beat = self._probe.beat
+        return (beat.device_us if beat.pads_down else self._moved_us()) + _AWAY_US
 
-    def _without_hands(self, scans: list[reports.Scan]) -> list[reports.Scan]:
-        return [scan for scan in scans if scan.device_us > self._last_hand_us + _AWAY_US]
-
-    def _fetch(self, which: int) -> list[reports.Scan]:
-        """Returns once every hand that could show in the capture has been reported."""
-        asked = which | messages.CAPTURE_DIFFERENCES * self._pile
-        self._download = download = Download(self._link.send, asked, self._last_capture_id)
-        self._read_until(lambda: download.finished)
-        if not download.complete:
-            raise UserError("the target's scans do not get through. Try another cable.")
-        self._last_capture_id, scans = download.capture_id, download.scans
-        if not scans and which == messages.CAPTURE_NOW:
-            raise UserError("this target has no scans to send: it is a replay, with no pads")
-        if scans:
-            self._read_until(lambda: self._heartbeat().device_us > scans[-1].device_us + _AWAY_US)
-        return scans
-
-    def _heartbeat(self) -> reports.Heartbeat:
-        self._read_until(lambda: self._beat is not None)
-        assert self._beat is not None
-        return self._beat
-
-    def _read_until(self, done: Callable[[], bool]) -> None:
-        while not done():
-            for report in self._link.read():
-                self._note(report)
-
-    def _note(self, report: reports.Report) -> None:
-        match report:
-            case reports.Heartbeat():
-                if report.pads_down or self._beat is None:  # what came before is unknown
-                    self._last_hand_us = report.device_us
-                self._beat = report
-                if self._download:
-                    self._download.on_heartbeat(report)
-            case reports.Hit() | reports.Release() | reports.Arrival():
-                if isinstance(report, reports.Arrival if self._pile else reports.Hit):
-                    self._hits.append(report)
-                self._last_hand_us = self._last_move_us = report.device_us
-            case reports.Scan() if self._download:
-                self._download.on_scan(report)
-            case reports.Hello() if self._beat:
-                raise UserError("the target restarted during the capture")
+    def _moved_us(self) -> int:
+        moves = (self._probe.heard(reports.Hit), self._probe.heard(reports.Release), self._hits)
+        return max([self._began_us, *(kind[-1].device_us for kind in moves if kind)])

@@ -11,8 +11,8 @@ from random import Random
 
 import click
 
-from slaptarget.bench.traces.trace import Scan, write_trace
 from slaptarget.bench.traces.truth import Contact, write_truth
+from slaptarget.capture.trace import Scan, write_trace
 from slaptarget.virtual.hand import Hand
 from slaptarget.virtual.pads import CONDITIONS, Conditions, PadSimulator
 

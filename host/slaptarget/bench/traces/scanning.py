@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from slaptarget.bench.traces.detect import Tuning
-from slaptarget.bench.traces.trace import CentreScan, Scan
+from slaptarget.capture.trace import CentreScan, Scan
 from slaptarget.virtual.circuits import CIRCUITS, Circuit, Readings
 from slaptarget.virtual.scene import Scene
 

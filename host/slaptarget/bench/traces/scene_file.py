@@ -5,8 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from slaptarget.bench.traces.number_csv import Table, open_table, write_lines
+from slaptarget.bench.traces.number_csv import Table, open_table
 from slaptarget.bench.traces.trace import MAX_TIME_US, count_pads
+from slaptarget.capture.trace import write_lines
 from slaptarget.errors import BadInput
 from slaptarget.virtual.scene import Floats, Scene
 

@@ -2,12 +2,11 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import combinations
 from statistics import fmean, median_low
-from typing import Any
 
 import numpy as np
 
@@ -58,22 +57,6 @@ class Pair:
 
 
 @dataclass(frozen=True, slots=True)
-class _Pairs(Sequence[Pair]):
-    """Made as they are asked for, since a truth file within its limits can hold three million."""
-
-    readings: list[list[Match]]
-
-    def __len__(self) -> int:
-        return sum(math.comb(len(reading), 2) for reading in self.readings)
-
-    def __iter__(self) -> Iterator[Pair]:
-        return (Pair(*two) for reading in self.readings for two in combinations(reading, 2))
-
-    def __getitem__(self, index: Any) -> Any:
-        return list(self)[index]
-
-
-@dataclass(frozen=True, slots=True)
 class Figures:
     """Shares are from 0 to 1. A figure is None when there was nothing to measure it on."""
 
@@ -112,9 +95,22 @@ class Score:
     matches: list[Match]
     missed: list[Contact]
     extra: list[Hit]
-    pairs: Sequence[Pair]
     is_pile: bool = False
     """There a hand with no hit is untimed, which the game allows for."""
+
+    @property
+    def pairs(self) -> Iterator[Pair]:
+        """Made as they are asked for: a truth file within its limits can hold three million."""
+        readings = defaultdict(list)
+        for match in self.matches:
+            readings[match.contact.reading].append(match)
+        return (Pair(*two) for reading in readings.values() for two in combinations(reading, 2))
+
+    @property
+    def pair_count(self) -> int:
+        return sum(
+            math.comb(n, 2) for n in Counter(m.contact.reading for m in self.matches).values()
+        )
 
     @property
     def first_hands(self) -> list[Contact]:
@@ -149,8 +145,8 @@ class Score:
         return error_us if abs(error_us) > uncertainty_us + limits.excess_error_us // 4 else 0
 
     def figures(self) -> Figures:
-        matches, pairs = self.matches, self.pairs
-        clear = (pair for pair in pairs if pair.true_gap_us >= _CLEAR_GAP_US)
+        matches = self.matches
+        clear = (pair for pair in self.pairs if pair.true_gap_us >= _CLEAR_GAP_US)
         covered = [abs(match.error_us) <= match.hit.uncertainty_us for match in matches]
         missed, misses = set(self.missed), [False] * len(self.missed)
         first_timed = (contact not in missed for contact in self.first_hands)
@@ -158,10 +154,10 @@ class Score:
             contacts=len(matches) + len(self.missed),
             missed=len(self.missed),
             extra=len(self.extra),
-            pairs=len(pairs),
-            wrong_call_share=_share(pair.wrong for pair in pairs),
+            pairs=self.pair_count,
+            wrong_call_share=_share(pair.wrong for pair in self.pairs),
             called_at_2ms_share=_share(pair.called and not pair.wrong for pair in clear),
-            gap_error_p95_us=_percentile((abs(p.gap_us - p.true_gap_us) for p in pairs), 95),
+            gap_error_p95_us=_percentile((abs(p.gap_us - p.true_gap_us) for p in self.pairs), 95),
             small_hand_lag_us=_small_hand_lag_us(matches),
             error_p95_us=_percentile([abs(match.error_us) for match in matches], 95),
             within_uncertainty_share=_share(covered),
@@ -179,7 +175,7 @@ class Score:
             (len(self.wrongly_missed), limits.missed, "missed"),
             (untimed, contacts - limits.timed_share * contacts, "untimed"),
             (len(self.extra), limits.extra_share * contacts, "extra"),
-            (len(self.reordered), limits.wrong_call_share * len(self.pairs), "reordered"),
+            (len(self.reordered), limits.wrong_call_share * self.pair_count, "reordered"),
             (len(self.mistimed(limits)), 0, "mistimed"),
         ]
         failures = [f"{n} {what} (limit {int(limit)})" for n, limit, what in checks if n > limit]
@@ -195,15 +191,10 @@ def score(hits: Iterable[Hit], contacts: Iterable[Contact], is_pile: bool = Fals
     contacts = sorted(contacts, key=lambda contact: contact.t_us)
     hit_of = _match(hits, contacts)
     taken = set(hit_of.values())
-    matches = [Match(contacts[contact], hits[hit_of[contact]]) for contact in sorted(hit_of)]
-    readings = defaultdict(list)
-    for match in matches:
-        readings[match.contact.reading].append(match)
     return Score(
-        matches=matches,
+        matches=[Match(contacts[contact], hits[hit_of[contact]]) for contact in sorted(hit_of)],
         missed=[contact for index, contact in enumerate(contacts) if index not in hit_of],
         extra=[hit for index, hit in enumerate(hits) if index not in taken],
-        pairs=_Pairs(list(readings.values())),
         is_pile=is_pile,
     )
 

@@ -1,15 +1,16 @@
 """Opens a trace or a scene for the detector, and checks what the detector takes for granted."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 
-from slaptarget.bench.traces.detect import UNTUNED, Findings, Hit, idle_scans, touched_at_start
-from slaptarget.bench.traces.falling import FallWatch
+from slaptarget.bench.traces.detect import UNTUNED, Detection, Findings, Hit
+from slaptarget.bench.traces.levels import Levels
 from slaptarget.bench.traces.number_csv import open_table
 from slaptarget.bench.traces.scanning import DEFAULT_SCANNER, scan_scene, tuning_of
 from slaptarget.bench.traces.scene_file import scene_parts
-from slaptarget.bench.traces.trace import CentreScan, Scan, trace_scans
+from slaptarget.bench.traces.trace import trace_scans
+from slaptarget.capture.trace import CentreScan, Scan
 from slaptarget.errors import BadInput
 from slaptarget.virtual.circuits import CIRCUITS
 
@@ -36,43 +37,44 @@ class Source:
             raise BadInput(path, "the scene is shorter than one scan")
         self.pad_count = len(opening[0].counts)
         self.is_pile = isinstance(opening[0], CentreScan)
-        self._touched = touched_at_start(opening)
-        self._watch = FallWatch(idle_scans(opening))
-        self._opened: Iterator[Scan] | None = self._watch.watch(chain(opening, scans))
+        self._levels = Levels(opening)
+        self._opened: Iterator[Scan] | None = self._levels.watch(chain(opening, scans))
 
     @property
     def is_upright(self) -> bool:
         """Whether the scans so far show that counts rise on touch."""
-        return self._watch.has_risen
+        return self._levels.has_risen
 
     def scans(self) -> Iterator[Scan]:
         """Only a second call opens the file again, so a pipe will do for the first."""
         opened, self._opened = self._opened, None
         return opened or self._read()
 
-    def keep(self, hits: Iterable[Hit], kept: list[Hit]) -> None:
-        kept += islice(hits, MAX_HITS + 1 - len(kept))
-        if len(kept) > MAX_HITS:
-            raise BadInput(self.path, f"more than {MAX_HITS:,} hits: cut it into shorter traces")
+    def detect(self) -> tuple[list[Hit], Findings]:
+        detection, hits = Detection(self.scans(), self.tuning), list[Hit]()
+        for hit in detection:
+            self.keep(hit, hits)
+        return hits, detection.findings()
 
-    def check(self, findings: Findings) -> list[str]:
-        """Once it has been read: raises BadInput if the hits mean nothing, or gives warnings."""
+    def keep(self, hit: Hit, kept: list[Hit]) -> None:
+        if len(kept) == MAX_HITS:
+            raise BadInput(self.path, f"more than {MAX_HITS:,} hits: cut it into shorter traces")
+        kept.append(hit)
+
+    def check(self, findings: Findings, warn: Callable[[str], None]) -> None:
+        """Once it has been read. Raises BadInput if the hits mean nothing."""
         if not findings.scan_period_us:
             cause = "too short: a trace starts with 400 ms (t_us 400000) and 10 scans of no hands"
             raise BadInput(self.path, cause)
-        if self._watch.falls > 1:
+        if self._levels.falls > 1:
             raise BadInput(self.path, _FALLING)
-        warnings = []
-        if self._watch.falls:
-            warnings.append(
-                f"{self.path}: one pad dips and none rises. If that is a hand, {_FALLING}"
-            )
-        if self._touched:
-            warnings.append(
-                f"{self.path}: a hand seems to be on pad {', '.join(map(str, self._touched))} in "
+        if self._levels.falls:
+            warn(f"{self.path}: one pad dips and none rises. If that is a hand, {_FALLING}")
+        if touched := self._levels.touched_at_start:
+            warn(
+                f"{self.path}: a hand seems to be on pad {', '.join(map(str, touched))} in "
                 "the first 400 ms, which must be idle. Hits may be missed."
             )
-        return warnings
 
     def _read(self) -> Iterator[Scan]:
         with open_table(self.path) as table:

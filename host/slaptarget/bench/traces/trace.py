@@ -1,47 +1,16 @@
-"""Raw traces: CSV with the header `t_us,pad0,pad1,...` and one row a scan.
+"""Reads a trace's file. `capture/trace.py` has its scans, and writes it."""
 
-The trace of a pile also has `difference0,difference1,...` and `centre_sign`.
-"""
-
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple, Self
 
 from slap_protocol.codes import MAX_PADS
-from slaptarget.bench.traces.number_csv import Table, open_table, write_lines
+from slaptarget.bench.traces.number_csv import Table, open_table
+from slaptarget.capture.trace import CentreScan, Scan, header
 from slaptarget.errors import BadInput
 
 MAX_COUNT = 65535
 _MAX_DIFFERENCE = 32767
 MAX_TIME_US = 2**53  # beyond it, a JSON reader loses digits
-
-
-class Scan(NamedTuple):
-    t_us: int
-    counts: Sequence[int]
-
-
-class CentreScan(Scan):
-    """A scan in which the centre was stepped. It unpacks as any other does."""
-
-    differences: Sequence[int]
-    """Each pad's fall less its rise, in counts."""
-    centre_sign: int
-    """1 if it was stepped up, and -1 if down."""
-
-    def __new__(
-        cls, t_us: int, counts: Sequence[int], differences: Sequence[int], centre_sign: int
-    ) -> Self:
-        scan = super().__new__(cls, t_us, counts)
-        scan.differences, scan.centre_sign = differences, centre_sign
-        return scan
-
-
-def numbers_of(scan: Scan) -> Sequence[int]:
-    """All but its time, in a trace's order."""
-    if isinstance(scan, CentreScan):
-        return [*scan.counts, *scan.differences, scan.centre_sign]
-    return scan.counts
 
 
 def read_trace(path: Path) -> Iterator[Scan]:
@@ -54,7 +23,7 @@ def trace_scans(table: Table) -> Iterator[Scan]:
     pads = count_pads(table, "pad", "trace")
     has_centre = bool(table.numbered("difference"))
     last_us = None
-    for t_us, *numbers in table.rows(_header(pads, has_centre)):
+    for t_us, *numbers in table.rows(header(pads, has_centre)):
         if abs(t_us) > MAX_TIME_US:
             raise table.error("t_us is too large to be a time in microseconds")
         if last_us is not None and t_us <= last_us:
@@ -87,21 +56,3 @@ def count_pads(table: Table, column: str, kind: str) -> int:
             f"named {column}0, {column}1..."
         )
     return pads
-
-
-def write_trace(path: Path, scans: Iterable[Scan]) -> None:
-    """Gzipped if the name ends in .gz. The same scans always give the same bytes."""
-    write_lines(path, _lines(scans))
-
-
-def _lines(scans: Iterable[Scan]) -> Iterator[bytes]:
-    for number, scan in enumerate(scans):
-        if number == 0:
-            yield f"{','.join(_header(len(scan.counts), isinstance(scan, CentreScan)))}\n".encode()
-        yield f"{scan.t_us},{','.join(map(str, numbers_of(scan)))}\n".encode()
-
-
-def _header(pad_count: int, has_centre: bool) -> list[str]:
-    pads = [f"pad{pad}" for pad in range(pad_count)]
-    centre = [*(f"difference{pad}" for pad in range(pad_count)), "centre_sign"]
-    return ["t_us", *pads, *(centre if has_centre else ())]

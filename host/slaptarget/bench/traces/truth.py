@@ -1,12 +1,12 @@
 """Truth files: the contacts that a trace really holds, as CSV `reading,pad,t_us,area_cm2`."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from slap_protocol.codes import MAX_PADS
 from slaptarget.bench.traces.number_csv import open_table
+from slaptarget.capture.trace import write_lines
 from slaptarget.errors import BadInput
 
 MAX_CONTACTS = 100_000
@@ -28,8 +28,8 @@ def read_truth(path: Path) -> list[Contact]:
     with open_table(path) as table:
         optional = [name for name in ("reading", "area_cm2") if name in table.columns]
         names = ["pad", "t_us", *optional]
-        for row in table.rows_with_blanks(names, "area_cm2"):
-            contact = Contact(**{"reading": 0, **row})
+        for row in table.rows(names, last_is_optional="area_cm2" in names):
+            contact = Contact(**{"reading": 0, **dict(zip(names, row, strict=False))})
             if not 0 <= contact.pad < MAX_PADS:
                 raise table.error(f"pad is outside 0 to {MAX_PADS - 1}")
             if len(contacts) == MAX_CONTACTS:
@@ -44,13 +44,12 @@ def read_truth(path: Path) -> list[Contact]:
     return contacts
 
 
-def write_truth(path: Path, contacts: Iterable[Contact]) -> None:
-    contacts = list(contacts)
+def write_truth(path: Path, contacts: list[Contact]) -> None:
     names = ["reading", "pad", "t_us"]
     if all(contact.area_cm2 is not None for contact in contacts):
         names.append("area_cm2")
     rows = [names, *([str(getattr(contact, name)) for name in names] for contact in contacts)]
-    path.write_bytes("".join(",".join(row) + "\n" for row in rows).encode())
+    write_lines(path, (f"{','.join(row)}\n".encode() for row in rows))
 
 
 def _group_into_readings(contacts: list[Contact]) -> list[Contact]:

@@ -8,19 +8,19 @@ from random import Random
 
 import click
 
-from slap_protocol.codes import CHIP_VIRTUAL
+from slap_protocol.codes import CHIP_VIRTUAL, SCANNER_SIMULATED
 from slaptarget.bench.traces.detect import detect
 from slaptarget.bench.traces.recorder import Capturing
 from slaptarget.bench.traces.score import score
-from slaptarget.bench.traces.trace import write_trace
 from slaptarget.bench.traces.truth import write_truth
+from slaptarget.capture.trace import write_trace
 from slaptarget.cli.bench.progress import progress_bar
 from slaptarget.cli.output import tell
 from slaptarget.errors import BadInput, UserError
+from slaptarget.kit.probe import Probe, Restarted
 from slaptarget.kit.target import Hands, open_target
 from slaptarget.virtual.living_room import LIVING_ROOMS
 from slaptarget.virtual.orders import Back, Build, Lift, Order, Rest, Tap, ToCentre
-from slaptarget.whole_file import replacing
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
@@ -61,20 +61,23 @@ def command(
     pile = style == "pile"
     build = Build(room=room or "earthed", centre=pile, every_scan=True) if virtual else None
     with open_target(port, build) as (connection, hands):
+        if connection.hello.scanner == SCANNER_SIMULATED:
+            raise UserError("this target has no scans to send: it is a replay, with no pads")
         if connection.hello.chip == CHIP_VIRTUAL:
             tell("This target is virtual, so its scans are simulated.")
         if pile and not connection.hello.has_centre:
             raise UserError("this target has no centre, so it cannot capture a pile")
-        capturing = Capturing(connection, pile)
+        capturing = Capturing(Probe(connection), pile)
         with _stop_signals() as stop_listening:
             try:
                 with suppress(KeyboardInterrupt):
                     _guide(capturing, slaps or (_VIRTUAL_SLAPS if virtual else None), pile, hands)
+            except Restarted:
+                raise UserError("the target restarted during the capture") from None
             finally:  # an unplugged cable or a closed terminal loses nothing that was captured
                 stop_listening()
                 if capturing.trace():
                     _save(capturing, trace, hits)
-                    _report(capturing, trace)
     if not capturing.trace():
         raise UserError("stopped before the idle pads were recorded, so nothing was written")
 
@@ -120,8 +123,8 @@ def _check_files(paths: list[Path], force: bool) -> None:
 def _guide(capturing: Capturing, slaps: int | None, pile: bool, hands: Hands) -> None:
     random = Random(0)
     tell("Hands off, while the idle pads are recorded.")
-    with progress_bar(1) as show:
-        capturing.take_lead_in(lambda share: show(share, "idle pads"))
+    with progress_bar(1, "idle pads") as show:
+        capturing.take_lead_in(show)
     while capturing.slaps != slaps:
         before, slap, after = _simulated_slap(random, pile)
         if pile:
@@ -132,7 +135,6 @@ def _guide(capturing: Capturing, slaps: int | None, pile: bool, hands: Hands) ->
         tell(f"{now}." if slaps else f"{now}, or press Ctrl-C to finish.")
         for order in slap:
             hands(order)
-        capturing.wait_for_slap()
         count = capturing.take_slap()
         tell(f"Slap {capturing.slaps}: {count} hand{'s' * (count != 1)}. Hands off.")
         for order in after:
@@ -154,15 +156,10 @@ def _simulated_slap(random: Random, pile: bool) -> tuple[Order, list[Order], lis
 
 
 def _save(capturing: Capturing, trace: Path, hits: Path | None) -> None:
-    with replacing(trace) as draft:
-        write_trace(draft, capturing.trace())
+    scans, contacts = capturing.trace(), capturing.contacts
+    write_trace(trace, scans)
     if hits:
-        with replacing(hits) as draft:
-            write_truth(draft, capturing.contacts())
-
-
-def _report(capturing: Capturing, trace: Path) -> None:
-    scans, contacts = capturing.trace(), capturing.contacts()
+        write_truth(hits, contacts)
     tell(f"{trace}: {len(scans)} scans.")
     scored = score(detect(scans), contacts)
     furthest_us = max((abs(match.error_us) for match in scored.matches), default=0)

@@ -1,20 +1,22 @@
 """`slaptarget bench detect`: runs the firmware's detector over a raw trace."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import chain
 from pathlib import Path
 
 import click
 
 from slap_protocol import codes
+from slaptarget.bench.traces import on_micropython
 from slaptarget.bench.traces.detect import Detection, Findings, Hit, Tuning
 from slaptarget.bench.traces.detector_copy import ignored_checkout
 from slaptarget.bench.traces.score import Limits, Score, score
 from slaptarget.bench.traces.score_text import list_figures, list_mistakes, milliseconds
 from slaptarget.bench.traces.source import Source
-from slaptarget.bench.traces.trace import MAX_COUNT, Scan
+from slaptarget.bench.traces.trace import MAX_COUNT
 from slaptarget.bench.traces.truth import read_truth
 from slaptarget.cli.bench.options import limit_options, scene_options
+from slaptarget.cli.bench.progress import progress_bar
 from slaptarget.cli.output import json_option, print_json, warn
 from slaptarget.errors import BadInput, CheckFailed, UserError
 from slaptarget.text import pad_name
@@ -79,7 +81,7 @@ def command(
         raise UserError("choose --micropython or --port, not both")
     contacts = read_truth(truth) if truth else None
     source = Source(trace, scanner, seed)
-    tuning = _tuning(source, ceiling, floor, hand_counts)
+    source.tuning = _tuning(source, ceiling, floor, hand_counts)
     if not port and (warning := ignored_checkout(Path.cwd())):
         warn(warning)
     kept: list[Hit] = []  # only to be scored, so that any length of trace fits without a truth
@@ -87,15 +89,14 @@ def command(
 
     def on_hit(hit: Hit) -> None:
         if contacts is not None:
-            source.keep([hit], kept)
+            source.keep(hit, kept)
         if as_json or contacts is None:
-            source.keep([hit], unprinted)
+            source.keep(hit, unprinted)
         if source.is_upright:
             _print_hits(unprinted, as_json)
 
-    findings = _detect(source, tuning, micropython, port, on_hit)
-    for warning in source.check(findings):
-        warn(warning)
+    findings = _detect(source, micropython, port, on_hit)
+    source.check(findings, warn)
     _print_hits(unprinted, as_json)
     _report_pads(findings, as_json)
     if contacts is not None:
@@ -126,38 +127,22 @@ def _print_hits(hits: list[Hit], as_json: bool) -> None:
 
 
 def _detect(
-    source: Source,
-    tuning: Tuning,
-    micropython: str | None,
-    port: str | None,
-    on_hit: Callable[[Hit], None],
+    source: Source, micropython: str | None, port: str | None, on_hit: Callable[[Hit], None]
 ) -> Findings:
+    scans, tuning = source.scans(), source.tuning
     if micropython:
-        from slaptarget.bench.traces.on_micropython import detect_under_micropython
-
-        return detect_under_micropython(micropython, source.scans(), tuning, on_hit)
+        return on_micropython.detect_under_micropython(micropython, scans, tuning, on_hit)
     if port:
-        return _detect_on_board(port, source.scans(), tuning, on_hit)
-    detection = Detection(source.scans(), tuning)
+        hits: list[Hit] = []  # printed once the progress bar is out of the way
+        with progress_bar(1, "feeding the board") as show:
+            findings = on_micropython.detect_on_board(port, scans, tuning, hits.append, show)
+        for hit in hits:
+            on_hit(hit)
+        return findings
+    detection = Detection(scans, tuning)
     for hit in detection:
         on_hit(hit)
     return detection.findings()
-
-
-def _detect_on_board(
-    port: str, scans: Iterable[Scan], tuning: Tuning, on_hit: Callable[[Hit], None]
-) -> Findings:
-    from slaptarget.bench.traces.on_micropython import detect_on_board
-    from slaptarget.cli.bench.progress import progress_bar
-
-    hits: list[Hit] = []  # printed once the progress bar is out of the way
-    with progress_bar(1) as show:
-        findings = detect_on_board(
-            port, scans, tuning, hits.append, lambda share: show(share, "feeding the board")
-        )
-    for hit in hits:
-        on_hit(hit)
-    return findings
 
 
 def _report_pads(findings: Findings, as_json: bool) -> None:

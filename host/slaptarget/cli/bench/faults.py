@@ -66,8 +66,8 @@ def command(
 
 
 def _soak(hits: int, seed: int, line: Line, as_json: bool) -> None:
-    with progress_bar(hits) as show:
-        result = soak(hits, seed, line, lambda sent: show(sent, "hits"))
+    with progress_bar(hits, "hits") as show:
+        result = soak(hits, seed, line, show)
     if as_json:
         faults = {"to_host": _tally(line.to_host), "to_board": _tally(line.to_board)}
         print_json({"passed": result.passed, "seed": seed, **asdict(result), **faults})

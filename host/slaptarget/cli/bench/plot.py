@@ -4,7 +4,6 @@ from pathlib import Path
 
 import click
 
-from slaptarget.bench.traces.detect import Detection, Hit
 from slaptarget.bench.traces.plot import hit_pads, plot, race_span
 from slaptarget.bench.traces.source import TRUTH_ENDING, Source, stem
 from slaptarget.bench.traces.truth import read_truth
@@ -61,9 +60,7 @@ def command(
     source = Source(trace, scanner, seed)
     truth = truth or _truth_beside(trace)
     contacts = read_truth(truth) if truth else []
-    detection, title = Detection(source.scans(), source.tuning), ""
-    hits: list[Hit] = []
-    source.keep(detection, hits)
+    (hits, _), title = source.detect(), ""
     if is_race := span is None:
         span, count = race_span(trace, hits, race or 1)
         on_disc = [contact for contact in contacts if contact.pad < source.pad_count]

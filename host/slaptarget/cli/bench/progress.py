@@ -4,18 +4,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
-
-from slaptarget.text import printable
+from rich.progress import Progress
 
 
 @contextmanager
-def progress_bar(total: float) -> Iterator[Callable[[float, str], None]]:
-    """Gives a function that takes how much is done, and what is being done."""
+def progress_bar(total: float, task: str) -> Iterator[Callable[[float], None]]:
+    """Gives a function that takes how much is done."""
     console = Console(stderr=True)
-    columns = BarColumn(), TaskProgressColumn(), TextColumn("{task.description}", markup=False)
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
-        task = bar.add_task("", total=total)
-        yield lambda done, doing: bar.update(task, completed=done, description=printable(doing))
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        number = bar.add_task(task, total=total)
+        yield lambda done: bar.update(number, completed=done)

@@ -4,6 +4,7 @@ from collections import Counter
 from pathlib import Path
 
 import click
+from msgspec import json
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -81,7 +82,10 @@ def command(
         _show_detectors(saved, scanner, seed)
         _show(results)
     if save:
-        _save(save, saved_run.encode_run(running_copy(), scanner, seed, outcomes))
+        run = saved_run.SavedRun("slaptarget bench run", 1, running_copy(), scanner, seed, outcomes)
+        if len(content := json.encode(run) + b"\n") > saved_run.MAX_BYTES:
+            raise BadInput(save, "the run has too many hits to save: run a subfolder at a time")
+        _write(save, content)
     if junit:
         _write(junit, junit_xml(results))
     counts = Counter(result.status for result in results)
@@ -108,20 +112,14 @@ def _run(path: Path, limits: Limits, scanner: str, seed: int) -> list[Result]:
             cases = find_cases(folder)
         except BadInput as error:
             raise BadInput(path, error.cause) from None
-        with progress_bar(len(cases)) as show:
+        with progress_bar(len(cases), "files") as show:
             for case in cases:
-                show(len(results), case.name)
+                show(len(results))
                 results.append(run_case(case, limits, scanner, seed))
     for result in results:  # a zip's files are named by the zip, not by where they were unpacked
         for lines in (result.problems, result.warnings):
             lines[:] = [line.replace(str(folder), str(path)) for line in lines]
     return results
-
-
-def _save(path: Path, content: bytes) -> None:
-    if len(content) > saved_run.MAX_BYTES:
-        raise BadInput(path, "the run has too many hits to save: run a subfolder at a time")
-    _write(path, content)
 
 
 def _write(path: Path, content: bytes) -> None:

@@ -9,8 +9,10 @@ from slaptarget.bench.faults.injector import Line
 from slaptarget.bench.traces.detect import detect
 from slaptarget.bench.traces.recorder import Capturing
 from slaptarget.bench.traces.score import score
-from slaptarget.bench.traces.trace import CentreScan, read_trace
+from slaptarget.bench.traces.trace import read_trace
 from slaptarget.bench.traces.truth import read_truth
+from slaptarget.capture.trace import CentreScan
+from slaptarget.kit.probe import Probe
 from tests.host.bench.command import bench
 from tests.host.bench.desk import SCAN_US, Desk
 from tests.support.fake_board import FakeBoard
@@ -24,11 +26,10 @@ def captured(tmp_path_factory):
     """Over a bad line, and with a hand in the way of the first attempt at the lead-in."""
     desk = Desk(tmp_path_factory.mktemp("desk"), Line(1, share=0.02))
     intruder_us = desk.slap({9: 0}, after_us=1_500_000)
-    capturing = Capturing(desk)
+    capturing = Capturing(Probe(desk))
     capturing.take_lead_in()
     for race in RACES:
         desk.slap(race)
-        capturing.wait_for_slap()
         assert capturing.take_slap() == len(race)
         capturing.take_lifted_hands()
     return desk, capturing, intruder_us
@@ -48,7 +49,7 @@ def test_every_row_is_a_scan_that_the_board_made(captured):
 def test_it_begins_with_400_ms_of_scans_after_the_last_hand(captured):
     desk, capturing, intruder_us = captured
     assert start_us(desk, capturing) > intruder_us + 90_000
-    first_us = capturing.contacts()[0].t_us
+    first_us = capturing.contacts[0].t_us
     assert sum(scan.t_us < first_us - 100_000 for scan in capturing.trace()) * SCAN_US >= 400_000
 
 

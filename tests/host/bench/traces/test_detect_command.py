@@ -7,8 +7,9 @@ import pytest
 from slaptarget.bench.traces import on_micropython, source
 from slaptarget.bench.traces.detect import UNTUNED, detect
 from slaptarget.bench.traces.rooms import IdealTrace
-from slaptarget.bench.traces.trace import Scan, read_trace, write_trace
+from slaptarget.bench.traces.trace import read_trace
 from slaptarget.bench.traces.truth import read_truth, write_truth
+from slaptarget.capture.trace import Scan, write_trace
 from slaptarget.virtual.pads import CONDITIONS
 from tests.host.bench.command import bench, json_lines
 from tests.support.fake_board import FakeBoard
@@ -141,7 +142,7 @@ def test_a_board_without_the_firmware_is_told_to_be_flashed(files, tmp_path):
 
 
 def test_the_room_writer_labels_its_files_as_simulated(tmp_path):
-    command = [sys.executable, "-m", "slaptarget.bench.rooms", tmp_path, "--readings", "1"]
+    command = [sys.executable, "-m", "slaptarget.bench.traces.rooms", tmp_path, "--readings", "1"]
     subprocess.run(command, check=True, capture_output=True)
     assert len(list(tmp_path.glob("simulated_*.csv.gz"))) == len(CONDITIONS)
     assert len(read_truth(tmp_path / "simulated_soft.truth.csv")) == 7

@@ -10,7 +10,8 @@ from slaptarget.bench.traces.living_rooms import Evening
 from slaptarget.bench.traces.scanning import scan_scene
 from slaptarget.bench.traces.scene_file import MAX_DURATION_US, MAX_STEP_US, read_scene
 from slaptarget.bench.traces.source import Source
-from slaptarget.bench.traces.trace import numbers_of, read_trace, write_trace
+from slaptarget.bench.traces.trace import read_trace
+from slaptarget.capture.trace import numbers_of, write_trace
 from slaptarget.errors import BadInput
 from tests.host.bench.command import bench, json_lines
 from tests.support.tools import program

@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from slaptarget.bench.traces import number_csv
-from slaptarget.bench.traces.trace import Scan, read_trace, write_trace
+from slaptarget.bench.traces.trace import read_trace
 from slaptarget.bench.traces.truth import Contact, read_truth, write_truth
+from slaptarget.capture.trace import Scan, write_trace
 from slaptarget.errors import BadInput
 
 CLEAN = "t_us,pad0,pad1\n0,50,60\n1250,51,1061\n"

@@ -1,21 +1,28 @@
-"""Notices a trace whose counts fall on touch, as a touch block's own readings do."""
+"""Notices a trace that starts under a hand, or whose counts fall on touch as `TouchPad`'s do."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from statistics import median_low
 
-from slaptarget.bench.traces.trace import Scan
+from slaptarget.capture.trace import Scan
 
+_START_UP_US = 300_000  # in which the detector measures the pads
+_HAND_COUNTS = 20
 _LEAST_MOVE_COUNTS = 15  # under the smallest hand
 _LEAST_MOVE_SHARE = 0.04  # of a pad's level, since large counts drift further
 _SCANS_IN_A_ROW = 3  # more than a spike
 
 
-class FallWatch:
+class Levels:
     """Counts the times that a pad falls and comes back, until any pad rises."""
 
-    def __init__(self, idle: Sequence[Scan]) -> None:
+    def __init__(self, opening: Sequence[Scan]) -> None:
         self.has_risen = False
-        pads = list(zip(*(scan.counts for scan in idle), strict=True))
+        idle = [scan.counts for scan in opening if scan.t_us - opening[0].t_us < _START_UP_US]
+        pads = [sorted(counts) for counts in zip(*idle, strict=True)]
+        spikes = min(len(idle) // 50 + 1, len(idle) // 2)
+        self.touched_at_start = [
+            pad for pad, at in enumerate(pads) if at[-1 - spikes] - at[spikes] > _HAND_COUNTS
+        ]
         self._levels = [median_low(counts) for counts in pads]
         self._margins = [
             max(_LEAST_MOVE_COUNTS, _LEAST_MOVE_SHARE * level, 10 * _deviation(counts, level))
