@@ -35,9 +35,6 @@ class ServedPort:
         return bytes(self._buffer[:count])
 
 
-serve_port = ServedPort
-
-
 class _Pty:
     def __init__(self) -> None:
         if sys.platform == "win32":

@@ -179,7 +179,7 @@ class Referee:
         first = next(iter(self.gestures.precede(event)), event)
         if not (self.policy.needs_the_secret(first) and self.secret_watch.is_unopened):
             return self._act(event)
-        self.gestures.restart(self._pads_down, self.clock.t_us)
+        self.gestures.restart(self._pads_down, max(event.t_us, self.match.t_us))
         self._sink([], [Notice("open_the_secret")])
         return False
 

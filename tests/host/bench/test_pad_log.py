@@ -10,6 +10,7 @@ import pytest
 from slap_protocol.reports import Arrival, Hello, Lost
 from slaptarget.bench.wire.playback import serve_recording
 from slaptarget.errors import BadInput
+from slaptarget.games.declic.race import READ_HOLD_US
 from slaptarget.games.match import Match
 from slaptarget.link.connection import connect
 from slaptarget.link.errors import LinkLost
@@ -164,6 +165,17 @@ def test_whatever_happened_the_log_gives_the_same_journal(tmp_path, name):
         assert judged_again(path) == journal_of(path), seed
         kinds |= {type(line) for line in journal_of(path)}
     assert {events.Verdict, events.Pause, events.Resume, events.Undo} <= kinds
+
+
+def test_a_hold_that_an_unopened_secret_stops_does_not_depend_on_the_heartbeats(game):
+    played = UntidyGame(game, SETUPS["deck"])
+    played.referee.secret_watch.note(is_held=False, is_shown=False)
+    played.wait(2 * SECOND)
+    played.press(0)
+    held_us = played.referee.clock.t_us + READ_HOLD_US
+    played.device_us += READ_HOLD_US + 300 * MS
+    played.wait(50 * MS)
+    assert played.referee.gestures._record.since_us == held_us
 
 
 @pytest.mark.parametrize(("name", "transport"), [("pile", "socket"), ("times_up", "pty")])

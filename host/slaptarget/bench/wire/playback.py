@@ -6,7 +6,7 @@ from contextlib import closing
 
 from msgspec import Struct, json
 
-from slaptarget.bench.served_port import Transport, serve_port
+from slaptarget.bench.served_port import ServedPort, Transport
 from slaptarget.bench.wire.script import write_script
 from slaptarget.bench.wire.sender import Cue, Script, WireSender
 from slaptarget.games.match import Match
@@ -39,7 +39,7 @@ def serve_recording(
     """Waits for a daemon, and returns when it has acknowledged every hand. Raises BadInput."""
     entries = pad_log.read_pad_log(recording, warn)
     script = write_script(recording) if entries is None else _as_recorded(recording, entries)
-    with closing(serve_port(transport)) as port:
+    with closing(ServedPort(transport)) as port:
         command = f"slaptarget play --port {port.name} --start {shlex.quote(str(recording.name))}"
         cues = [cue.text for cue in script.cues]
         on_open(Opening(port.name, entries is not None, command, script.notes, cues))
