@@ -62,7 +62,7 @@ def test_four_players_hear_their_three_sentences_and_one_about_them(screens, pla
         for text, answer in SENTENCES[language].items():
             phone.page.get_by_label(label("new_sentences")).fill(text)
             phone.tap(label(f"card_answer_{answer}"))
-            phone.tap(label("add"))
+            phone.tap(label("done" if answer == "table" else "add"))  # which people forget
             phone.shows(".our-cards", text)
         phone.tap(label("done"))
         assert "Bisc" not in json.dumps(display.received)

@@ -16,7 +16,7 @@ from slaptarget.decks.limits import SAMPLE_CHARACTERS, SAMPLE_ROWS
 from slaptarget.decks.table import Row, Table, rows_of
 
 _DELIMITERS = "\t;|,"  # the rarer in prose, the earlier: the first wins a draw
-_SYMBOLS = re.compile(rf" ?(?:(?![{_DELIMITERS}]){SYMBOL})+ ?")
+_SYMBOLS = re.compile(rf" ?(?:(?![{_DELIMITERS}]|\b-\b){SYMBOL})+ ?")
 _LABEL = re.compile(rf"\b{ANSWER_LABEL}")
 _EXCEL_HINT = re.compile(r'\s*"?sep=([^\w\n"])"?[;,\t ]*$', re.IGNORECASE | re.MULTILINE)
 

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise, takewhile
 
 from slaptarget.decks.answers import ANSWER_LABEL, parse_answer
-from slaptarget.decks.column_names import name_in
+from slaptarget.decks.column_names import name_in, role_of
 from slaptarget.decks.draft import Draft
 from slaptarget.decks.limits import MAX_ITEMS, MAX_WORD_CHARACTERS
 from slaptarget.decks.table import Row, Table, filled_columns, looks_like_sentence, mended, most
@@ -70,12 +70,13 @@ def _hold_answers(lines: list[str]) -> bool:
         truths = [one for line in words if isinstance(one := parse_answer(line[end]), bool)]
         if len(set(truths)) == 2 and len(truths) * 3 > len(lines) + 1:
             return True
-    keys = sum(bool(re.match(ANSWER_LABEL, line)) for line in lines)
+    keys = [label[0] for line in lines if (label := re.match(ANSWER_LABEL, line))]
     headings = [line for line in words if all(word in _TRUTHS or word.isdigit() for word in line)]
     are_sorted = len({word for line in headings for word in line} & _TRUTHS) > 1
     is_long = most(len(line) > 3 for line in words if line not in headings)
     is_spelt = len(lines) > 1 and most(map(_TRUTHS.intersection, words))
-    return keys > 1 or is_spelt or (is_long and (are_sorted or keys == 1))
+    has_key = any(role_of(label) for label in keys)  # "Answers:", and not "R: the film"
+    return len(keys) > 1 or is_spelt or (is_long and (are_sorted or has_key))
 
 
 def _cut_at_labels(rows: list[Row]) -> list[Row]:

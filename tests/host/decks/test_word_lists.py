@@ -117,6 +117,13 @@ def test_guesses_are_told():
 
 
 @pytest.mark.parametrize(
+    "words", [["Oui-Oui", "porte-clés"], ["Gone with the Wind", "R: the film of the book"]]
+)
+def test_a_hyphen_or_a_colon_makes_no_quiz(words):
+    assert items_of("\n".join(words)) == words
+
+
+@pytest.mark.parametrize(
     "words", [["cat", "NASA", "dog", "owl", "TV", "bat"], ["E.T.", "U.F.O.", "cat"]]
 )
 def test_capitals_that_head_nothing_are_words(words):

@@ -9,7 +9,6 @@ import { closeSheet, openSheet, sheet } from "../parts/sheet.js";
 import { button, choice, iconButton, toggle } from "../parts/widgets.js";
 
 const ANSWERS = [true, false, "table", "each"];
-const MOST_CHARACTERS = { sentences: 500, words: 100 };
 
 /** What the view said of the cards when their list was last asked for. */
 let listedAt = null;
@@ -50,8 +49,14 @@ function ourCardsSheet() {
     ),
     uploadError && problem(t("upload_failed", { text: uploadError })),
     h("p.note", t("deck_formats")),
-    button(t("done"), closeSheet, { class: "primary" }),
+    button(t("done"), finish, { class: "primary" }),
   );
+}
+
+/** A card that was typed and not added is added first, or told what it lacks. */
+function finish() {
+  const form = document.querySelector("form.write-card");
+  return form?.elements.card.value.trim() ? form.requestSubmit() : closeSheet();
 }
 
 const problem = (text) => h("p.problem", { key: text, role: "alert" }, text);
@@ -77,7 +82,6 @@ function writingForm(kind) {
     { onsubmit },
     h("input", {
       name: "card",
-      maxlength: MOST_CHARACTERS[kind],
       autocomplete: "off",
       "aria-label": t(`new_${kind}`),
       placeholder: t(`new_${kind}`),
@@ -129,7 +133,7 @@ function row(id, text, details) {
 async function upload({ target: input }) {
   const [file] = input.files;
   if (!file) return;
-  changeDraft({ isUploading: true, uploadError: null });
+  changeDraft({ isUploading: true, uploadError: null, isAdded: false });
   const { error } = await request("POST", "/api/deck", file, { name: file.name });
   input.value = ""; // or the same file, once mended, could not be chosen again
   changeDraft({ isUploading: false, uploadError: error });
