@@ -3,7 +3,7 @@
 const SLACK_PX = 2;
 const SMALLEST_SECRET_PX = 24;
 // These may scroll on purpose. Nothing in a game on the display may.
-const SCROLLERS = ".sheet, .words";
+const SCROLLERS = ".sheet, .setup-facts, .words";
 
 const describe = (element) =>
   `${element.tagName.toLowerCase()}.${element.getAttribute("class") ?? ""} "${element.textContent.slice(0, 30)}"`;
@@ -59,8 +59,7 @@ window.overflows = () => {
     .map(([element, fault]) => `${describe(element)} ${fault}`);
   const { scrollWidth, scrollHeight } = document.documentElement;
   const mayScroll =
-    !(innerWidth >= 900 && document.querySelector(".display")) &&
-    document.querySelector(".lobby, .calibration");
+    !(innerWidth >= 900 && document.querySelector(".display")) && document.querySelector(".lobby");
   if (scrollWidth > screen.width) faults.push("the page scrolls sideways");
   if (scrollHeight > innerHeight + 1 && !mayScroll) faults.push("the page scrolls");
   return faults;

@@ -1,21 +1,25 @@
 """Every screen as a message for a page, made by the real rules and views so that none can drift."""
 
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 import msgspec
 
+from slap_protocol.codes import PAD_SHORTED
 from slaptarget import decks
 from slaptarget.announce.voice import Caption
 from slaptarget.cards import Sentence, SentenceCard
 from slaptarget.games.declic.scoring import begin_tiebreak
 from slaptarget.games.match import Match
-from slaptarget.kit.calibration import view as calibration
+from slaptarget.kit.calibration.lesson import hint
+from slaptarget.kit.calibration.procedure import Calibration
+from slaptarget.messages import words
 from slaptarget.table.lobby import Lobby
 from slaptarget.views import lobby as lobby_views
 from slaptarget.views.public import PublicView, match_view
 from slaptarget.views.secret import Secret, SecretOffer
 from tests.support import events
 from tests.support.announcements import Narration, Phrasebook
+from tests.support.meters import hello, meter
 
 SHORT_NAMES = ("Ana", "Ben", "Chloé", "Dev", "Émile", "Fatou")
 LONG_NAMES = (
@@ -142,7 +146,7 @@ def removal(names, language="en", words=()):
 
 def scenes(names, language):
     yield from _lobby_scenes(names, language)
-    yield from _calibration_scenes(language)
+    yield from _setup_scenes(language)
     yield from _printed_declic_scenes(names[:8], language)
     yield from _digital_declic_scenes(names[:8], language)
     yield from _tiebreak_scenes(names[:8], language)
@@ -172,29 +176,18 @@ def _lobby_scenes(names, language):
     yield Scene("untrusted", lobby(names[:8], language, you={"trusted": False, "join_url": None}))
 
 
-def calibrating(phase, language="en", **changes):
-    states = {3: "low", 14: "unbuilt", 15: "unbuilt"}
-    meters = tuple(
-        calibration.LiveMeter(n, states.get(n, "ok"), n % 5 * 9, 18, 60) for n in range(16)
-    )
-    learnt = (calibration.LearntPad(0, 1, 40), calibration.LearntPad(1, 0, 40))
-    warnings = tuple(
-        calibration.PadWarning(code, 3, 4, 22) for code in ("weak", "crosstalk", "low")
-    )
-    shown = calibration.CalibrationView(phase, meters, 60, None, None, learnt, (), warnings)
-    shown = msgspec.structs.replace(shown, **changes)
-    return message(PublicView("calibration", "lobby", language, TARGET, calibration=shown))
-
-
-def _calibration_scenes(language):
-    for phase in get_args(calibration.Phase):
-        if phase != "asking":
-            yield Scene(f"calibration-{phase}", calibrating(phase, language))
-    for code in "again", "two_pads":  # the longest
-        hint = calibration.Hint(code, 2, 5)
-        yield Scene(f"calibration-{code}", calibrating("asking", language, asked=2, hint=hint))
-    yield Scene("calibration-centre", calibrating("review", language, centre="dead"))
-    yield Scene("calibration-nothing", calibrating("review", language, learnt=(), warnings=()))
+def _setup_scenes(language):
+    odd = {3: {"baseline": 20}, 14: {"health": PAD_SHORTED}, 15: {"health": PAD_SHORTED}}
+    meters = [meter(pad, pad % 5 * 9, **odd.get(pad, {})) for pad in range(16)]
+    calibration = Calibration(hello(has_centre=True), meters)
+    calibration.lesson.hint = hint("hint_swap", 2, 5)  # the longest
+    for phase in ("meters", "asking", "review", "failed"):
+        calibration.phase = phase
+        shown = msgspec.to_builtins(calibration.view(), enc_hook=words(language).of)
+        view = lobby((), language)
+        screen = "setup" if phase == "asking" else "calibration"
+        view["view"] |= {"screen": screen, screen: shown}
+        yield Scene(f"calibration-{phase}", view)
 
 
 def _printed_declic_scenes(names, language):

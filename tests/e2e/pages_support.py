@@ -240,7 +240,7 @@ def fed_screen(screens, url, device, script="", **options):
         "photo": f'<svg {_XMLNS} viewBox="0 0 7 3"><rect width="7" height="3"/></svg>',
     }
     screen.page.route(
-        re.compile(r"/api/(qr|photo)\.svg"),
+        re.compile(r"/api/(qr|photo|setup/wiring)\.svg"),
         lambda route: route.fulfill(
             body=pictures["qr" if "/qr.svg" in route.request.url else "photo"],
             content_type="image/svg+xml",

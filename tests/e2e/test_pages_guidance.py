@@ -5,14 +5,12 @@ from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from slaptarget.games.declic.scoring import begin_tiebreak
-from slaptarget.messages import words
 from slaptarget.views.lobby import TargetView
 from tests.e2e.pages_scenes import (
     LIGHTS,
     SHORT_NAMES,
     TARGET,
     both_hands_leave,
-    calibrating,
     declic,
     lobby,
     times_up,
@@ -76,9 +74,6 @@ def test_tied_hands_share_the_title_of_fastest(display):
 
 
 def test_a_lost_target_is_explained_and_can_be_replaced(phone):
-    phone.feed(calibrating("saving"))
-    phone.feed(lobby(SHORT_NAMES, target=LOST))
-    phone.shows(".toast", "before it confirmed the calibration")
     phone.feed(times_up(SHORT_NAMES).play(events.Pause, target_lost=True).show(target=LOST))
     expect(phone.page.locator(".hand > .button span")).to_have_text(
         ["Use the virtual target", "Play on"]
@@ -196,14 +191,6 @@ def test_the_virtual_target_shows_the_lights(display):
     assert colours() == ["rgb(0, 255, 0)", "rgb(255, 0, 0)"]
     display.feed(times_up(SHORT_NAMES).show(lights=((9, 9, 9),) * 16))
     assert colours() == ["rgb(9, 9, 9)"] * 16
-
-
-def test_calibration_asks_for_a_hand_on_the_centre_only_before_it_begins(display):
-    asked = words("en").say("page.centre_no_hand")
-    display.feed(calibrating("meters", centre="no_hand"))
-    display.shows(".findings", asked)
-    display.feed(calibrating("saved", centre="no_hand"))
-    expect(display.page.locator(".findings")).not_to_contain_text(asked)
 
 
 def test_the_displays_open_sheet_holds_off_lots(display):

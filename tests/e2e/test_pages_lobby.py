@@ -125,10 +125,10 @@ def test_players_are_edited_and_mistakes_explained(screens, playing):
 
         phone.tap("Calibrate")
         expect(display.page.locator(".meter")).to_have_count(16)
-        phone.tap("Begin")
-        display.shows(".instruction", "Slap seat 1’s left pad")
+        phone.tap("Calibrate")
+        display.shows(".instruction", "Slap seat 1's left pad")
         phone.tap("Skip this seat")
-        display.shows(".instruction", "Slap seat 2’s left pad")
+        display.shows(".instruction", "Slap seat 2's left pad")
         phone.tap("Back to the game")
 
         phone.decide("Play!")

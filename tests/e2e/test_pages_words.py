@@ -9,7 +9,7 @@ import pytest
 
 from slap_protocol import codes
 from slaptarget.cards import COLOURS
-from slaptarget.kit.calibration import view
+from slaptarget.kit.calibration.procedure import Phase
 from slaptarget.kit.pad_states import PadState
 from slaptarget.messages import LANGUAGES, words
 from tests.support.tools import ROOT, program
@@ -64,8 +64,7 @@ def test_every_code_from_the_daemon_has_words():
         *(f"error_{code}" for code in errors),
         *(f"health_{fault}" for fault in faults),
         *(f"read_{colour}" for colour in COLOURS),
-        *(f"calibration_{phase}" for phase in get_args(view.Phase)),
-        *(f"hint_{code}" for code in get_args(view.HintCode)),
+        *(f"calibration_{phase}" for phase in get_args(Phase)),
     }
     assert needed <= PAGE_KEYS
 

@@ -80,14 +80,12 @@ def test_from_a_blank_board_to_a_verdict(screens, tmp_path, monkeypatch):
             usb.plug(board)
             reads("Lay a hand on each pad")
             board.slap({3: 0}, hold_us=600_000)
-            screen.until(lambda: screen.view["setup"]["calibration"]["meters"][3]["level"] > 20)
-            screen.until(lambda: screen.view["setup"]["calibration"]["meters"][3]["level"] < 5)
+            screen.until(lambda: screen.view["setup"]["meters"][3]["level"] > 20)
+            screen.until(lambda: screen.view["setup"]["meters"][3]["level"] < 5)
             screen.tap("Calibrate")
             reads("Slap seat 1's left")
             for pad in range(8):
-                slap_until(
-                    {pad: 0}, lambda pad=pad: screen.view["setup"]["calibration"]["asked"] != pad
-                )
+                slap_until({pad: 0}, lambda pad=pad: screen.view["setup"]["asked"] != pad)
             screen.tap("Save")
             reads("A practice race")
             assert all(json.loads((board.folder / "slaptarget.json").read_text())["hand_counts"])
@@ -98,7 +96,7 @@ def test_from_a_blank_board_to_a_verdict(screens, tmp_path, monkeypatch):
             screen.tap("Measure it")
             reads("unplug its charger")
             while "remeasure" not in screen.view["setup"]["actions"]:
-                screen.command(type="setup", action="skip", turn=screen.view["setup"]["turn"])
+                screen.command(type="setup", action="skip_check", turn=screen.view["setup"]["turn"])
                 screen.page.wait_for_timeout(200)
             with screen.page.expect_download() as download:
                 screen.page.get_by_role("link", name="Save the report").press("Enter")

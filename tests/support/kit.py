@@ -22,8 +22,8 @@ class InProcessTarget:
     port = "in-process"
     has_written = False
 
-    def __init__(self, build):
-        build.stepped, build.settings_path = True, "no such file"
+    def __init__(self, build, settings_path="no such file"):
+        build.stepped, build.settings_path = True, settings_path
         self._receiver, self._reports, self._to_board = Receiver(), [], bytearray()
         world = World(build, self, queue.SimpleQueue())
         self.order = world._obey
@@ -58,7 +58,8 @@ class InProcessTarget:
 
     def read(self):
         while not self._reports:
-            self._loop.step()
+            if not self._loop.step():
+                self.restart()
         self.send(self._receiver.reply())
         reports, self._reports = self._reports, []
         return reports

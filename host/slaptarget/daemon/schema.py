@@ -7,8 +7,7 @@ from typing import Any, get_type_hints
 import msgspec
 
 from slaptarget.games.listing import GAMES
-from slaptarget.kit.calibration.view import CalibrationView
-from slaptarget.kit.setup.page import SetupView
+from slaptarget.kit.view import BuilderView
 from slaptarget.views.public import PublicView
 
 
@@ -18,8 +17,8 @@ async def view_schema() -> dict[str, Any]:
     games: Any = reduce(or_, tagged)
     fields = get_type_hints(PublicView) | {
         "game": games | None,
-        "calibration": CalibrationView | None,
-        "setup": SetupView | None,
+        "calibration": BuilderView | None,
+        "setup": BuilderView | None,
     }
     schema = msgspec.json.schema(msgspec.defstruct("View", list(fields.items())))
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}

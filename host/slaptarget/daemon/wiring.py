@@ -162,10 +162,8 @@ class Daemon:
                 self._virtual_table.bot.press_keys(pads, down)
             case commands.UseBuiltinDeck():
                 self._cards.forget_files()
-            case commands.Calibrate():
-                self._setup.calibrate(command)
-            case commands.SetUp():
-                self._setup.set_up(command, client.local)
+            case commands.Calibrate() | commands.SetUp():
+                self._setup.obey(command, client.local)
             case _ if isinstance(command, commands.LobbyCommand):
                 self.session.edit_lobby(command)
 

@@ -1,9 +1,9 @@
 """The person who is being guided, and how a terminal talks to them."""
 
 import os
-import queue
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from typing import Protocol
@@ -16,19 +16,24 @@ from slaptarget.text import printable
 from slaptarget.virtual.orders import Order
 
 ENTER, SKIP = "\n", "s"
-CLOSED = ""  # the input has ended, and no key will follow
+CLOSED = ""  # every key, once the input has ended
 
 
 class Builder(Protocol):
     """At a terminal or at the page. Each text is a `Phrase`."""
 
+    hands: Hands | None = None  # a virtual target's
+
+    def move(self, *orders: Order) -> None:
+        """Simulated hands do this, where people follow the words."""
+        if self.hands:
+            for order in orders:
+                self.hands(order)
+
     def tell(self, news: str) -> None: ...
 
     def instruct(self, task: str) -> None:
         """Something that the target cannot feel. `key` gives `ENTER` once it is done."""
-
-    def move(self, *orders: Order) -> None:
-        """Simulated hands do this, where people follow the words."""
 
     def agrees(self, question: str) -> bool: ...
 
@@ -39,25 +44,20 @@ class Builder(Protocol):
         """The next key pressed, in lower case. It does not wait for one."""
 
 
-class Terminal(ExitStack):
-    """A `Builder`, who is spoken to on standard error. Leaving it restores the keyboard."""
+class Terminal(ExitStack, Builder):
+    """Speaks on standard error. Leaving it restores the keyboard."""
 
     def __init__(self, said: Words, hands: Hands | None = None, yes: bool = False) -> None:
-        """`hands` are a virtual target's. `yes` agrees to everything."""
+        """`yes` agrees to everything."""
         super().__init__()
         self.said, self.hands, self.yes = said, hands, yes
-        self._keys: queue.SimpleQueue[str] | None = None
+        self._keys: deque[str] | None = None
 
     def tell(self, news: str) -> None:
         click.echo("\n".join(map(printable, self.said.of(news).split("\n"))), err=True)
 
     def instruct(self, task: str) -> None:
         self.tell(Phrase("verify.then_enter", task=task))
-
-    def move(self, *orders: Order) -> None:
-        if self.hands:
-            for order in orders:
-                self.hands(order)
 
     def agrees(self, question: str) -> bool:
         if self.yes:
@@ -90,7 +90,7 @@ class Terminal(ExitStack):
 
             return _plain(click.getchar())[:1] or None if msvcrt.kbhit() else None
         if self._keys is None:
-            self._keys = queue.SimpleQueue()
+            self._keys = deque()
             if sys.platform != "win32" and sys.stdin.isatty():
                 import termios
                 import tty
@@ -99,16 +99,17 @@ class Terminal(ExitStack):
                 self.callback(termios.tcsetattr, sys.stdin, termios.TCSAFLUSH, before)
                 tty.setcbreak(sys.stdin)
             threading.Thread(target=_forward, args=(self._keys,), daemon=True).start()
-        return None if self._keys.empty() else self._keys.get()
+        if self._keys and self._keys[0] == CLOSED:
+            return CLOSED
+        return self._keys.popleft() if self._keys else None
 
 
-def _forward(keys: queue.SimpleQueue[str]) -> None:
+def _forward(keys: deque[str]) -> None:
     with suppress(OSError):
         # Not through sys.stdin, whose lock this thread would still hold as Python exits.
         while typed := os.read(sys.stdin.fileno(), 64):
-            for key in _plain(typed.decode("latin-1")):
-                keys.put(key)
-    keys.put(CLOSED)
+            keys.extend(_plain(typed.decode("latin-1")))
+    keys.append(CLOSED)
 
 
 def _plain(typed: str) -> str:

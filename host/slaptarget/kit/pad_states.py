@@ -12,6 +12,7 @@ PadState = Literal["ok", "shorted", "open", "frozen", "low", "unbuilt"]
 """`low`: far less capacitance than a pad has. `unbuilt`: nothing is wired to its seat."""
 CentreState = Literal["no_hand", "dead", "weak", "works"]
 
+SILENT = ("shorted", "open", "unbuilt")  # the states of a pad that can feel no hand
 DEFAULT_HAND_COUNTS = 33  # what the detector assumes of a pad that is not calibrated
 WEAK_HAND_COUNTS = 21  # too near the threshold of such a pad, 18
 

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from slap_firmware.capture import ROWS
 from slap_protocol import messages, requests
-from slap_protocol.reports import Fault, Heartbeat, Hello, Hit, Meter, Report, Scan, Timing
+from slap_protocol.reports import Fault, Heartbeat, Hello, Hit, Meter, Report, Scan, Stored, Timing
 from slaptarget.capture.download import Download
 from slaptarget.errors import UserError
 from slaptarget.link.errors import Crashing
@@ -14,8 +15,7 @@ from slaptarget.messages import Phrase
 
 SWEEP_US = 90_000  # two heartbeats, so about ten sweeps of the meters a second
 _ASK_AGAIN_US = 500_000
-_MOST_REQUESTS = 10
-_RENEW_KNOCKS_US = 1_000_000  # the board listens for 2 s
+_DEAF_US = 10_000_000
 
 _Found = TypeVar("_Found")
 _Report = TypeVar("_Report", bound=Report)
@@ -40,27 +40,6 @@ class Deaf(UserError):
     """The target talks, and does not answer."""
 
 
-class Sweeps:
-    """Gathers meters, which arrive one by one, into sweeps of every pad."""
-
-    def __init__(self, pad_count: int) -> None:
-        self.spoilt = 0  # sweeps that lost a meter, and with it perhaps a peak
-        self._pad_count = pad_count
-        self._meters: list[Meter] = []
-
-    def add(self, meter: Meter) -> list[Meter] | None:
-        """Returns the sweep that this meter completes."""
-        if meter.pad != len(self._meters):
-            self.spoilt += 1
-            self._meters = []
-        if meter.pad == len(self._meters):
-            self._meters.append(meter)
-        if len(self._meters) < self._pad_count:
-            return None
-        sweep, self._meters = self._meters, []
-        return sweep
-
-
 class Watch(NamedTuple):
     """What a target said over some seconds."""
 
@@ -74,14 +53,10 @@ class Probe:
     def __init__(self, link: Link) -> None:
         self.hello = link.hello
         self.send = link.send
-        self.on_report: Callable[[Report], None] = lambda report: None
         self.restarts = 0
-        self.listens_for_knocks = False
         self._link = link
         self._heard: defaultdict[type[Report], list[Any]] = defaultdict(list)
-        self._download: Download | None = None
         self._capture_id: int | None = None
-        self._knocks_asked_us = 0
         self._beat: Heartbeat | None = None
         self._traceback = ""
 
@@ -101,24 +76,28 @@ class Probe:
         """Since the last `forget`."""
         return self._heard[kind]
 
-    def until(self, find: Callable[[], _Found | None], patience_us: int) -> _Found | None:
-        """Reads until `find` gives something true. None if patience runs out first."""
-        deadline_us = self.beat.device_us + patience_us
-        while not (found := find()):
-            if self.beat.device_us >= deadline_us:
-                return None
+    def until(
+        self, find: Callable[[], _Found | None], patience_us: int, request: bytes = b""
+    ) -> _Found | None:
+        """Reads until `find` gives something true, or patience runs out. `request` is repeated."""
+        ask_us = start_us = self.beat.device_us
+        while not (found := find()) and self.beat.device_us - start_us < patience_us:
+            if request and self.beat.device_us >= ask_us:
+                self.send(request)
+                ask_us = self.beat.device_us + _ASK_AGAIN_US + 20 * self.beat.scan_period_us
             self._read()
-        return found
+        return found or None
 
     def wait(self, duration_us: int) -> None:
         self.until(lambda: None, duration_us)
 
     def meters(self) -> list[Meter]:
         """One of every pad."""
+        pads = list(range(self.hello.pad_count))
 
         def sweep() -> list[Meter] | None:
-            sweeps = Sweeps(self.hello.pad_count)
-            return next(filter(None, map(sweeps.add, self.heard(Meter))), None)
+            latest = self.heard(Meter)[-len(pads) :]
+            return latest if [meter.pad for meter in latest] == pads else None
 
         return self._ask(requests.read_meters(), Meter, sweep)
 
@@ -136,6 +115,19 @@ class Probe:
         """Since it was last asked for."""
         return self._ask(requests.read_timing(), Timing, lambda: self.heard(Timing))[0]
 
+    def store(self, pads: list[tuple[int, int]]) -> bool:
+        """Each pad's GPIO and hand counts. True if the board restarts, and then runs on them."""
+
+        def is_refused() -> bool:
+            return not all(answer.succeeded for answer in self.heard(Stored))
+
+        try:  # a repeat does no harm: a board that has restarted has another boot id
+            with suppress(Deaf):
+                self._ask(requests.store_pads(self.hello.boot_id, pads), Stored, is_refused)
+        except Restarted:
+            return [(meter.pin, meter.hand_counts) for meter in self.meters()] == pads
+        return False
+
     def capture_now(self, with_centre: bool = False) -> list[Scan]:
         """Scans that all come after this call."""
         self.wait(ROWS * self.beat.scan_period_us)
@@ -146,49 +138,39 @@ class Probe:
 
     def _capture(self, which: int, with_centre: bool) -> list[Scan]:
         which |= messages.CAPTURE_DIFFERENCES * with_centre
-        self._download = download = Download(self.send, which, self._capture_id)
+        download = Download(self.send, which, self._capture_id)
         while not download.finished:
-            self._read()
+            for report in self._read():
+                if isinstance(report, Scan):
+                    download.on_scan(report)
+                elif isinstance(report, Heartbeat):
+                    download.on_heartbeat(report)
         if not download.complete or not download.scans:
             raise Deaf(Phrase("verify.no_scans"))
         self._capture_id = download.capture_id
         return download.scans
 
     def _ask(self, request: bytes, kind: type[Report], find: Callable[[], _Found | None]) -> _Found:
-        for _ in range(_MOST_REQUESTS):
-            self.heard(kind).clear()
-            self.send(request)
-            if found := self.until(find, _ASK_AGAIN_US + 20 * self.beat.scan_period_us):
-                return found
+        self.heard(kind).clear()
+        if found := self.until(find, _DEAF_US, request):
+            return found
         raise Deaf(Phrase("verify.no_answer"))
 
-    def _read(self) -> None:
-        restarts = self.restarts
-        for report in self._link.read():
-            self.on_report(report)
+    def _read(self) -> list[Report]:
+        restarts, reports = self.restarts, self._link.read()
+        for report in reports:
             self._heard[type(report)].append(report)
             match report:
                 case Hello() if report.boot_id != self.hello.boot_id:
-                    self.hello = report
+                    self.hello, self._beat, self._capture_id = report, None, None
                     self.restarts += 1
-                    self._beat = self._download = self._capture_id = None
-                    self._knocks_asked_us = 0
                 case Fault() if self._traceback:  # it never got going again, so no clock runs
                     raise Crashing(self._link.port, report.traceback)
                 case Fault():
                     self._traceback = report.traceback
                 case Heartbeat():
-                    self._on_heartbeat(report)
-                case Scan() if self._download:
-                    self._download.on_scan(report)
+                    self._beat = report
         if self.restarts != restarts:
             traceback, self._traceback = self._traceback, ""
             raise Restarted(traceback)
-
-    def _on_heartbeat(self, beat: Heartbeat) -> None:
-        self._beat = beat
-        if self._download:
-            self._download.on_heartbeat(beat)
-        if self.listens_for_knocks and beat.device_us - self._knocks_asked_us > _RENEW_KNOCKS_US:
-            self._knocks_asked_us = beat.device_us
-            self.send(requests.watch_knocks())
+        return reports

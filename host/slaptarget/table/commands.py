@@ -192,7 +192,8 @@ class MoveHands(_Command, frozen=True, tag="pads"):
 
 
 class Calibrate(_Command, frozen=True, tag="calibrate"):
-    action: Literal["open", "begin", "skip", "save", "close"]
+    action: Literal["open", "begin", "again", "skip", "save", "retry", "close"]
+    turn: int | None = None
 
 
 class SetUp(_Command, frozen=True, tag="setup"):

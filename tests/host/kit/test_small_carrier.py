@@ -15,34 +15,23 @@ from tests.support.kit import InProcessTarget, ScriptedBuilder
 SPARE = tuple(range(8, 16))
 
 
-@pytest.fixture(scope="module")
-def heard():
-    """Its hello, and then some seconds of heartbeats and meters."""
-    probe = Probe(InProcessTarget(SOUND.build()).damage("shorted", *SPARE))
-    reports = [probe.hello]
-    probe.on_report = reports.append
-    probe.watch(lambda _, seconds: seconds > 0.5)
-    return reports
-
-
 def test_doctor_finds_no_fault():
     probe = Probe(InProcessTarget(SOUND.build()).damage("shorted", *SPARE))
     findings = check_wiring(probe.hello, probe.meters())
     assert {finding.code: finding.pads for finding in findings} == {"unbuilt": SPARE}
 
 
-def test_calibrate_warns_of_nothing(heard):
-    calibration = Calibration(heard[0], lambda frame: None)
-    for report in heard:
-        calibration.on_report(report)
-    view = calibration.view()
+def test_calibrate_warns_of_nothing():
+    probe = Probe(InProcessTarget(SOUND.build()).damage("shorted", *SPARE))
+    view = Calibration(probe.hello, probe.meters()).view()
     assert [meter.state for meter in view.meters] == ["ok"] * 8 + ["unbuilt"] * 8
-    assert view.warnings == ()
+    assert [finding.level for finding in view.findings] == ["note"]
 
 
-def test_the_lobby_has_four_sound_seats(heard):
+def test_the_lobby_has_four_sound_seats():
+    probe = Probe(InProcessTarget(SOUND.build()).damage("shorted", *SPARE))
     status = TargetStatus()
-    for report in heard:
+    for report in (probe.hello, *probe.watch(lambda _, seconds: seconds > 0.5).beats):
         status.update(report)
     assert (status.seats, status.faulty_pads) == (4, [])
 

@@ -16,7 +16,6 @@ from slaptarget.cli import play
 from slaptarget.daemon.playback import Playback
 from slaptarget.daemon.schema import view_schema
 from slaptarget.games.announcements import Announcement, Notice
-from slaptarget.kit.calibration import view as calibration
 from slaptarget.recordings.lines import open_recording
 from slaptarget.table.commands import Command
 from slaptarget.views.lobby import TargetView
@@ -96,7 +95,7 @@ async def test_real_views_fit_the_schema_and_wrong_ones_do_not(tmp_path):
 
 async def test_the_manual_names_every_field_command_and_kind_of_caption():
     types = (await view_schema())["$defs"]
-    for_the_pages = {*vars(calibration), "SetupView", "Finding"}
+    for_the_pages = {"BuilderView", "LiveMeter", "Finding"}
     public = [types[name] for name in types.keys() - for_the_pages]
     needed = {field for kind in public for field in kind["properties"]}
     needed |= {command.__struct_config__.tag for command in get_args(Command)}

@@ -5,7 +5,7 @@ import click
 from slaptarget.cli.kit import port_option, virtual_option
 from slaptarget.cli.output import language_option, user_language
 from slaptarget.kit.builder import Terminal
-from slaptarget.kit.calibration.terminal import calibrate
+from slaptarget.kit.calibration.terminal import CalibrationTerminal
 from slaptarget.kit.probe import Probe
 from slaptarget.kit.target import open_target
 from slaptarget.messages import words
@@ -24,4 +24,4 @@ def command(port: str | None, virtual: bool, meters: bool, yes: bool, language: 
         open_target(port, Build(centre=True) if virtual else None) as (connection, hands),
         Terminal(words(user_language()), hands if virtual else None, yes or virtual) as terminal,
     ):
-        calibrate(Probe(connection), terminal, meters)
+        CalibrationTerminal(Probe(connection), terminal, meters).run()

@@ -1,15 +1,20 @@
 """One walk round the disc: which wire each pad is on, and how much of a hand it feels.
 
+A *pad* is a place on the disc. A *wire* is an input of the board, numbered as the pad that the
+board now takes it for.
+
 A plain slap on the expected wire is believed at once. Anything surprising must happen twice.
 """
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
 from statistics import median
+from typing import NamedTuple
 
 from slap_protocol.reports import Meter
 from slaptarget.kit.calibration.touches import Touch, Touches
-from slaptarget.kit.calibration.view import Hint, LearntPad, PadWarning
-from slaptarget.kit.pad_states import DEFAULT_HAND_COUNTS, WEAK_HAND_COUNTS, PadState
+from slaptarget.kit.pad_states import DEFAULT_HAND_COUNTS, SILENT, WEAK_HAND_COUNTS, PadState
+from slaptarget.messages import Phrase
+from slaptarget.text import meter_name, pad_name
 
 _WEAK_SHARE = 0.4  # of the median pad's signal
 _TWO_PADS_SHARE = 0.5
@@ -17,8 +22,7 @@ _CROSSTALK_SHARE = 0.15  # from here, a large hand can pass for a small one on t
 _PAUSE_SWEEPS = 5  # a second slap that comes sooner is no answer to the request for one
 
 
-@dataclass(frozen=True)
-class _Slap:
+class _Slap(NamedTuple):
     wire: int
     signal: int
     least_hand_counts: int  # fewer would put the threshold, about half of them, in the noise
@@ -28,8 +32,7 @@ class _Slap:
 class Lesson:
     def __init__(self, meters: list[Meter], touches: Touches) -> None:
         self.asked: int | None = 0
-        self.hint: Hint | None = None
-        self.skipped: list[int] = []
+        self.hint = ""
         self._before = meters
         self._touches = touches
         self._slaps: dict[int, _Slap] = {}
@@ -38,9 +41,8 @@ class Lesson:
     def learn(self, touch: Touch, states: list[PadState]) -> None:
         assert self.asked is not None
         slap = self._read(touch)
-        if isinstance(slap, Hint):
-            if slap.code != "too_faint" or slap.pad == self.asked:  # elsewhere, it is mere noise
-                self.hint = slap
+        if isinstance(slap, str):
+            self.hint = slap
             return
         earlier = self._unconfirmed
         if not self._is_surprising(slap):
@@ -48,7 +50,8 @@ class Lesson:
         elif earlier and earlier.wire == slap.wire and touch.rested_sweeps >= _PAUSE_SWEEPS:
             self._accept(_agreed(earlier, slap), states)
         else:
-            self._unconfirmed, self.hint = slap, Hint("again", self.asked, slap.wire)
+            key = "hint_again" if slap.wire == self.asked else "hint_swap"
+            self._unconfirmed, self.hint = slap, hint(key, self.asked, slap.wire)
 
     def skip(self, states: list[PadState]) -> None:
         """The rest of the seat; but a broken left pad does not take a sound right one with it."""
@@ -56,21 +59,22 @@ class Lesson:
         pad, end = self.asked, min(self.asked // 2 * 2 + 2, len(states))
         if states[pad] != "ok" and states[end - 1] == "ok":
             end = pad + 1
-        self.skipped += range(pad, end)
         self._ask(end, states)
 
-    def learnt(self) -> tuple[LearntPad, ...]:
-        return tuple(LearntPad(pad, slap.wire, slap.signal) for pad, slap in self._slaps.items())
+    @property
+    def signals(self) -> dict[int, int]:
+        """Each learnt pad's level under the hand."""
+        return {pad: slap.signal for pad, slap in self._slaps.items()}
 
-    def warnings(self) -> list[PadWarning]:
-        pads = {wire: pad for pad, wire in enumerate(self.wires())}
-        found = []
+    def notes(self) -> Iterator[str]:
         for pad, slap in self._slaps.items():
+            if slap.wire != pad:
+                yield hint("finding_swap", pad, slap.wire)
             if self._is_weak(slap.signal):
-                found.append(PadWarning("weak", pad))
+                yield hint("finding_weak", pad)
             for wire, share in slap.crosstalk.items():
-                found.append(PadWarning("crosstalk", pad, pads[wire], round(100 * share)))
-        return found
+                other = self.wires().index(wire)
+                yield hint("finding_crosstalk", pad, other, percent=round(100 * share))
 
     def wires(self) -> list[int]:
         """Each pad's wire. One that was not slapped keeps its own, unless that has been taken."""
@@ -97,7 +101,8 @@ class Lesson:
         scale = min(1.0, DEFAULT_HAND_COUNTS / self._typical_signal())
         return min(max(round(slap.signal * scale), slap.least_hand_counts), DEFAULT_HAND_COUNTS)
 
-    def _read(self, touch: Touch) -> _Slap | Hint:
+    def _read(self, touch: Touch) -> _Slap | str:
+        """The slap, or a hint at why it teaches nothing."""
         wire, *others = sorted(touch.rises, key=lambda wire: -touch.rises[wire])
         signal = touch.rises[wire]
         shares = {
@@ -107,12 +112,12 @@ class Lesson:
         # A pad whose own wire is broken still shows faintly on its neighbour's.
         wake_counts = self._touches.wake_counts(wire)
         if signal < (wake_counts + 2 if wire == self.asked else 2 * wake_counts):
-            return Hint("too_faint", wire)
+            return hint("hint_too_faint", wire) if wire == self.asked else self.hint  # mere noise
         if others and shares[others[0]] >= _TWO_PADS_SHARE:
-            return Hint("two_pads", wire, others[0])
+            return hint("hint_two_pads", wire, others[0])
         for pad, slap in self._slaps.items():
             if slap.wire == wire:
-                return Hint("already_learnt", pad)
+                return hint("hint_already_learnt", pad)
         crosstalk = {
             other: share
             for other, share in shares.items()
@@ -128,7 +133,7 @@ class Lesson:
         return signal < max(WEAK_HAND_COUNTS, _WEAK_SHARE * self._typical_signal())
 
     def _typical_signal(self) -> float:
-        return median([slap.signal for slap in self._slaps.values()] or [0])
+        return median(self.signals.values() or [0])
 
     def _accept(self, slap: _Slap, states: list[PadState]) -> None:
         assert self.asked is not None
@@ -137,21 +142,21 @@ class Lesson:
 
     def _ask(self, pad: int, states: list[PadState]) -> None:
         """Ends early once every wire that could feel a hand has its pad."""
-        self._unconfirmed = self.hint = None
+        self._unconfirmed, self.hint = None, ""
         taken = {slap.wire for slap in self._slaps.values()}
-        silent = ("shorted", "open", "unbuilt")
-        if any(wire not in taken and state not in silent for wire, state in enumerate(states)):
-            self.asked = pad if pad < len(states) else None
-        else:
-            self.skipped += range(pad, len(states))
-            self.asked = None
+        has_more = any(wire not in taken and each not in SILENT for wire, each in enumerate(states))
+        self.asked = pad if has_more and pad < len(states) else None
+
+
+def hint(key: str, pad: int, other: int = 0, **facts: object) -> Phrase:
+    names = {"pad": pad_name(pad), "meter": meter_name(pad), "other": meter_name(other)}
+    return Phrase(f"page.{key}", **names, **facts)
 
 
 def _agreed(first: _Slap, second: _Slap) -> _Slap:
     """What both slaps show. A first one far fainter than the second was only a brush."""
     brushed = first.signal < _WEAK_SHARE * second.signal
-    return replace(
-        second,
+    return second._replace(
         signal=second.signal if brushed else min(first.signal, second.signal),
         crosstalk={
             wire: min(share, first.crosstalk[wire])

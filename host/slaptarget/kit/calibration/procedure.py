@@ -1,192 +1,137 @@
-"""Calibrates a target, for the terminal and the page alike. Only `run` does I/O or reads a clock.
+"""Calibrates a target, for the terminal and the page alike. Only `run` does I/O.
 
     meters --begin--> asking --last pad--> review --save--> saving --> saved
-                                                               '-----> failed --save--> saving
+                        '--all skipped--> nothing              '-----> failed --save--> saving
 
-"begin" starts over from any phase but `saving`. Only "save" changes anything on the board.
+"begin" and "again" start over. Only "save" changes anything on the board.
 """
 
-import time
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable
 from typing import Literal
 
-from slap_protocol import requests
-from slap_protocol.reports import Hello, Meter, Report, Stored
-from slaptarget.kit.calibration.lesson import Lesson
+from slap_protocol.reports import Hello, Meter
+from slaptarget.kit.calibration.lesson import Lesson, hint
 from slaptarget.kit.calibration.touches import Touches
-from slaptarget.kit.calibration.view import CalibrationView, Hint, LiveMeter, PadWarning, Phase
+from slaptarget.kit.doctor.check_pads import check_wiring
 from slaptarget.kit.pad_states import (
+    SILENT,
     CentreState,
-    PadState,
     best_state,
     centre_state,
     pad_states,
     rise,
 )
-from slaptarget.kit.probe import SWEEP_US, Probe, Restarted, Sweeps
-from slaptarget.virtual.orders import Back, Lift, Order, Rest, ToCentre
+from slaptarget.kit.probe import SWEEP_US, Probe, Restarted
+from slaptarget.kit.target import Hands
+from slaptarget.kit.view import BuilderView, LiveMeter
+from slaptarget.messages import Phrase
+from slaptarget.virtual.orders import Back, Lift, Rest, ToCentre
 
-Action = Literal["begin", "skip", "save"]
+Phase = Literal["meters", "asking", "review", "nothing", "saving", "saved", "failed"]
 
-# Simulated hands try the centre: the orders to go down, and those to come up again.
-CENTRE_TRIAL: tuple[tuple[Order, ...], ...] = (
-    (Rest((0,)), ToCentre(1)),
-    (Back((1,), rest=False), Lift((0,))),
-)
-
-_STORE_AGAIN_NS = 1_000_000_000
-_STORE_ATTEMPTS = 10
-_LEAST_FULL_SCALE = 60
+_ACTIONS: dict[Phase, tuple[str, ...]] = {
+    "meters": ("begin",),
+    "asking": ("skip", "again"),
+    "review": ("save", "again"),
+    "nothing": ("again",),
+    "failed": ("save",),
+}
+_CENTRE_TRIAL_SWEEPS = 50
 
 
 class Calibration:
-    def __init__(self, hello: Hello, send: Callable[[bytes], None]) -> None:
+    def __init__(self, hello: Hello, meters: list[Meter]) -> None:
+        self.phase: Phase = "meters"
+        self.centre: CentreState | None = "no_hand" if hello.has_centre else None
         self.tried_to_save = False
-        self._send = send
-        self._phase: Phase = "meters"
-        self._lesson: Lesson | None = None
-        self._hint: Hint | None = None
-        self._begin_owed = False
-        self._full_scale = _LEAST_FULL_SCALE
-        self._store_boot_id = self._store_attempts = 0
-        self._store_due_ns: int | None = None
-        self._centre: CentreState | None = "no_hand" if hello.has_centre else None
-        self._meet(hello)
+        self._hello = hello
+        self._touches = Touches(hello.pad_count)
+        self._full_scale = 60
+        self.lesson = Lesson(meters, self._touches)
+        self.on_sweep(meters)
 
-    def run(self, probe: Probe) -> Iterator[CalibrationView]:
-        """Gives ten views a second, until it is saved."""
-        probe.on_report = self.on_report
-        while self._phase != "saved":
-            self.tick(time.monotonic_ns())
-            with suppress(Restarted):
-                probe.wait(SWEEP_US)
-            probe.forget()
-            yield self.view()
+    def run(
+        self, probe: Probe, ask: Callable[[BuilderView], str | None], hands: Hands | None
+    ) -> str | None:
+        """Asks ten times a second. Returns an answer that is not its own, or None once saved."""
+        if hands and self.centre:
+            self._try_the_centre(probe, hands)
+        while self.phase != "saved":
+            answer = ask(self.view())
+            if self.phase == "saving":
+                self.phase = "saved" if probe.store(self.lesson.settings()) else "failed"
+            elif answer in ("begin", "again", "skip", "save", None):
+                self.act(answer)
+            else:
+                return answer
+            self._sweep(probe)
+        return None
 
-    def on_report(self, report: Report) -> None:
-        """Takes every report from the link."""
-        if isinstance(report, Meter):
-            self._on_meter(report)
-        elif isinstance(report, Hello) and report.boot_id != self._hello.boot_id:
-            self._on_restart(report)
-        elif isinstance(report, Stored) and self._phase == "saving" and not report.succeeded:
-            self._phase = "failed"
-
-    def tick(self, host_ns: int) -> None:
-        """Call it about every 100 ms: touches are timed by the meters that it asks for."""
-        self._send(requests.read_meters())
-        if self._phase == "saving" and (
-            self._store_due_ns is None or host_ns >= self._store_due_ns
-        ):
-            self._store_due_ns = host_ns + _STORE_AGAIN_NS
-            self._store()
-
-    def act(self, action: Action) -> None:
+    def act(self, action: str | None) -> None:
         """An action that makes no sense in this phase is ignored."""
-        lesson = self._lesson
-        if action == "begin" and self._phase != "saving":
-            self._begin()
-        elif action == "skip" and self._phase == "asking" and lesson:
-            lesson.skip(self._states)
+        if action in ("begin", "again"):
+            self.phase, self.lesson = "asking", Lesson(self._meters, self._touches)
             self._touches.distrust()
-            self._review_if_done(lesson)
-        elif (
-            action == "save" and self._phase in ("review", "failed") and lesson and lesson.learnt()
-        ):
-            self._phase, self.tried_to_save = "saving", True
-            self._store_boot_id, self._store_attempts = self._hello.boot_id, 0
-            self._store_due_ns = None
+        elif action == "skip" and self.phase == "asking":
+            self.lesson.skip(self._states)
+            self._touches.distrust()
+        elif action == "save" and self.phase in ("review", "failed"):
+            self.phase, self.tried_to_save = "saving", True
 
-    def view(self) -> CalibrationView:
-        lesson = self._lesson
-        return CalibrationView(
-            phase=self._phase,
-            meters=tuple(map(_live_meter, self.meters, self._states)),
+    def on_sweep(self, meters: list[Meter], lost_a_meter: bool = False) -> None:
+        self._meters, self._states = meters, pad_states(self._hello.scanner, meters)
+        if touch := self._touches.add(meters, lost_a_meter):
+            self._full_scale = max(self._full_scale, *touch.rises.values())
+        if self.phase == "asking":
+            if touch and self.lesson.asked is not None:
+                self.lesson.learn(touch, self._states)
+            if self.lesson.asked is None:
+                self.phase = "review" if self.lesson.signals else "nothing"
+        elif self.centre:
+            state = centre_state(meters)
+            if state == "works" or self._touches.held is not None:  # a passing slap proves no fault
+                self.centre = best_state(self.centre, state)
+
+    def view(self) -> BuilderView:
+        lesson, held, is_first = self.lesson, self._touches.held, self.phase == "meters"
+        asked = lesson.asked if self.phase == "asking" else None
+        is_centre_news = self.centre and (is_first or self.centre != "no_hand")
+        centre = [Phrase(f"page.centre_{self.centre}")] if is_centre_news else []
+        findings = check_wiring(self._hello, self._meters)
+        return BuilderView(
+            "pads" if is_first else "calibration",
+            hint(f"calibration_{self.phase}", asked or 0),
+            _ACTIONS.get(self.phase, ()),
+            hint=lesson.hint if asked is None or held is None else hint("hint_lift", held),
+            notes=(*centre, *lesson.notes()),
+            findings=tuple(each for each in findings if is_first or each.level == "failure"),
+            meters=tuple(
+                LiveMeter(meter.pad, state, 0 if state in SILENT else rise(meter), meter.threshold)
+                for meter, state in zip(self._meters, self._states, strict=True)
+            ),
             full_scale=self._full_scale,
-            asked=lesson.asked if lesson else None,
-            hint=self._current_hint(),
-            learnt=lesson.learnt() if lesson else (),
-            skipped=tuple(lesson.skipped) if lesson else (),
-            warnings=(*self._faults(), *(lesson.warnings() if lesson else ())),
-            centre=self._centre,
+            asked=asked,
+            learnt=tuple(lesson.signals),
         )
 
-    def _meet(self, hello: Hello) -> None:
-        self._hello = hello
-        self._sweeps = Sweeps(hello.pad_count)
-        self._touches = Touches(hello.pad_count)
-        self.meters: list[Meter] = []
-        self._states: list[PadState] = []
+    def _sweep(self, probe: Probe) -> None:
+        try:
+            probe.forget()
+            probe.wait(SWEEP_US)
+            self.on_sweep(probe.meters(), len(probe.heard(Meter)) != probe.hello.pad_count)
+        except Restarted:
+            if self.phase in ("asking", "review"):
+                self.phase, self.lesson = "meters", Lesson(self._meters, self._touches)
+                self.lesson.hint = hint("hint_restarted", 0)
 
-    def _on_restart(self, hello: Hello) -> None:
-        self._meet(hello)
-        if self._phase in ("asking", "review"):
-            self._phase, self._lesson, self._hint = "meters", None, Hint("restarted")
-
-    def _begin(self) -> None:
-        self._begin_owed = not self.meters
-        if self.meters:
-            self._phase, self._hint = "asking", None
-            self._lesson = Lesson(self.meters, self._touches)
-            self._touches.distrust()
-
-    def _on_meter(self, meter: Meter) -> None:
-        spoilt = self._sweeps.spoilt
-        sweep = self._sweeps.add(meter)
-        if self._sweeps.spoilt != spoilt:
-            self._touches.distrust()
-        if sweep:
-            self._on_sweep(sweep)
-
-    def _on_sweep(self, sweep: list[Meter]) -> None:
-        self.meters, self._states = sweep, pad_states(self._hello.scanner, sweep)
-        touch, lesson = self._touches.add(sweep), self._lesson
-        if touch:
-            self._full_scale = max(self._full_scale, *touch.rises.values())
-        if self._centre and self._phase != "asking":
-            state = centre_state(sweep)
-            if state == "works" or self._touches.held is not None:  # a passing slap proves no fault
-                self._centre = best_state(self._centre, state)
-        if self._begin_owed:
-            self._begin()
-        elif lesson and touch and self._phase == "asking":
-            lesson.learn(touch, self._states)
-            self._review_if_done(lesson)
-        elif lesson and self._phase in ("saving", "failed") and self._has_restarted():
-            running = [(meter.pin, meter.hand_counts) for meter in sweep]
-            self._phase = "saved" if running == lesson.settings() else "failed"
-
-    def _review_if_done(self, lesson: Lesson) -> None:
-        if lesson.asked is None:
-            self._phase = "review"
-
-    def _has_restarted(self) -> bool:
-        return self._hello.boot_id != self._store_boot_id
-
-    def _store(self) -> None:
-        """A repeat does no harm: a board that has stored and restarted has another boot id."""
-        assert self._lesson is not None
-        self._store_attempts += 1
-        if self._store_attempts > _STORE_ATTEMPTS:
-            self._phase = "failed"
-        else:
-            self._send(requests.store_pads(self._store_boot_id, self._lesson.settings()))
-
-    def _current_hint(self) -> Hint | None:
-        if self._phase != "asking" or self._lesson is None:
-            return self._hint
-        held = self._touches.held
-        return self._lesson.hint if held is None else Hint("lift", held)
-
-    def _faults(self) -> list[PadWarning]:
-        return [
-            PadWarning(state, pad)
-            for pad, state in enumerate(self._states)
-            if state != "ok" and state != "unbuilt"
-        ]
-
-
-def _live_meter(meter: Meter, state: PadState) -> LiveMeter:
-    level = 0 if state in ("shorted", "open", "unbuilt") else rise(meter)
-    return LiveMeter(meter.pad, state, level, meter.threshold, meter.baseline)
+    def _try_the_centre(self, probe: Probe, hands: Hands) -> None:
+        """No key is a virtual target's centre, so simulated hands do it."""
+        hands(Rest((0,)))
+        hands(ToCentre(1))
+        try:
+            for _ in range(_CENTRE_TRIAL_SWEEPS):
+                if self.centre != "works":
+                    self._sweep(probe)
+        finally:
+            hands(Back((1,), rest=False))
+            hands(Lift((0,)))

@@ -46,25 +46,19 @@ class Touches:
         if self._touch:
             self._touch.trusted = False
 
-    def add(self, sweep: list[Meter]) -> Touch | None:
-        """Returns the touch that this sweep ends."""
+    def add(self, sweep: list[Meter], lost_a_meter: bool) -> Touch | None:
+        """Returns the touch that this sweep ends. A lost meter may have held its peak."""
         rises = {meter.pad: rise(meter) for meter in sweep if meter.health not in _DEAD}
         for wire, up in rises.items():
             self._recent_rises[wire].append(up)
         awake = {wire: up for wire, up in rises.items() if up >= self.wake_counts(wire)}
-        if awake:
-            self._follow(awake)
-            return None
-        touch, self._touch, self.held = self._touch, None, None
-        self._rested_sweeps += 1
-        # A wire that has just died looked like a hand until the board noticed.
-        return touch if touch and touch.trusted and touch.rises.keys() <= rises.keys() else None
-
-    def _follow(self, awake: dict[int, int]) -> None:
-        touch = self._touch = self._touch or Touch(self._rested_sweeps)
-        self._rested_sweeps = 0
+        touch = self._touch or Touch(self._rested_sweeps)
+        touch.trusted &= not lost_a_meter
         touch.sweeps += 1
-        for wire, up in awake.items():
-            touch.rises[wire] = max(up, touch.rises.get(wire, 0))
-        if touch.sweeps >= _HELD_SWEEPS:
-            self.held = max(awake, key=awake.__getitem__)
+        touch.rises |= {wire: max(up, touch.rises.get(wire, 0)) for wire, up in awake.items()}
+        is_held = awake and touch.sweeps >= _HELD_SWEEPS
+        self.held = max(awake, key=awake.__getitem__) if is_held else None
+        self._touch, self._rested_sweeps = (touch, 0) if awake else (None, self._rested_sweeps + 1)
+        # A wire that has just died looked like a hand until the board noticed.
+        is_sound = touch.trusted and touch.rises and touch.rises.keys() <= rises.keys()
+        return touch if is_sound and not awake else None

@@ -1,8 +1,8 @@
 """What belongs on a board, and what must change on one that holds something else."""
 
 import hashlib
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 import slap_firmware
 import slap_protocol
@@ -14,8 +14,7 @@ PACKAGES = [folder.name for folder in _FOLDERS]
 MAIN_MARK = b"# slaptarget"
 
 
-@dataclass(frozen=True)
-class Changes:
+class Changes(NamedTuple):
     """Paths on the board, each list in an order that can be carried out."""
 
     remove: list[str]

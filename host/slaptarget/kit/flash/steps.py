@@ -1,17 +1,16 @@
 """Takes a board from the box to running. Any step can be cut off, and the whole run again."""
 
 import itertools
-import re
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NoReturn, TypeVar
 
 from slap_firmware import chips
 from slap_protocol.reports import Hello
 from slaptarget.errors import BadInput, CheckFailed, UserError
 from slaptarget.kit.builder import Builder
+from slaptarget.kit.doctor.check_board import last_crash
 from slaptarget.kit.flash import board_files, download, esptool, mpremote
 from slaptarget.kit.flash.board_files import MAIN
 from slaptarget.kit.flash.mpremote import Survey
@@ -29,8 +28,6 @@ _BOOT_BUTTON = Phrase("flash.boot_button")
 _RUN_AGAIN = Phrase("flash.run_again")
 _USE_YES = Phrase("flash.use_yes")
 
-_T = TypeVar("_T")
-
 
 class Refused(CheckFailed):
     """The builder said no."""
@@ -45,6 +42,15 @@ class Flash:
         self._at_repl = False
 
     def run(self, image: Path | None = None, lights: int | None = None) -> Hello:
+        try:
+            self._install(image, lights)
+        except CheckFailed:
+            if self._at_repl:
+                mpremote.reset(self._port)  # the survey stopped its program
+            raise
+        return self._restart()
+
+    def _install(self, image: Path | None, lights: int | None) -> None:
         image_chip = chip_of_image(image) if image else None
         self._find_port()
         self._builder.tell(Phrase("flash.looking", port=self._port))
@@ -66,8 +72,9 @@ class Flash:
         self._builder.tell(Phrase("flash.found", chip=chip.name, version=dotted(survey.version)))
         self._copy_firmware(self._set_aside_other_main(survey))
         if lights is not None:
-            self._set_lights(lights)
-        return self._restart()
+            with self._failure_as(Phrase("flash.lights_not_saved"), Phrase("flash.ask_doctor")):
+                mpremote.set_lights(self._port, lights)
+            self._builder.tell(Phrase("flash.lights_saved", count=lights))
 
     def _find_port(self) -> None:
         """Opens it once, since the link names a fault's cause and the tools do not."""
@@ -81,7 +88,6 @@ class Flash:
 
     def _survey(self) -> Survey | None:
         """None without MicroPython. Asks twice: a board that is still booting misses Ctrl-C."""
-        self._at_repl = False
         for attempt in range(2):
             if attempt:
                 self._builder.tell(Phrase("flash.trying_again"))
@@ -116,7 +122,7 @@ class Flash:
     def _install_stock_image(self, chip: Chip, why: str) -> Survey:
         """From the cache, or else downloaded."""
         if not esptool.is_installed():
-            self._give_up(Phrase("flash.needs_esptool", lack=why))
+            raise CheckFailed(Phrase("flash.needs_esptool", lack=why))
         self._builder.tell(why)
         if not download.is_cached(chip):
             by_hand = Phrase("flash.download_by_hand", url=chip.download_page)
@@ -125,7 +131,9 @@ class Flash:
                 with self._builder.progress(Phrase("flash.downloading"), chip.size) as done:
                     download.download(chip, done)
             except download.DownloadFailed as error:
-                self._give_up(Phrase("flash.download_failed", cause=error, url=chip.url))
+                raise CheckFailed(
+                    Phrase("flash.download_failed", cause=error, url=chip.url)
+                ) from None
         return self._install_micropython(chip, chip.cached)
 
     def _lack(self, survey: Survey | None, chip: Chip) -> str:
@@ -148,12 +156,13 @@ class Flash:
         return survey
 
     def _write_image(self, chip: Chip, image: Path, erase: bool) -> Survey | None:
+        self._at_repl = False
         with (
             self._failure_as(Phrase("flash.write_failed"), _BOOT_BUTTON),
             self._builder.progress(Phrase("flash.writing"), 100) as done,
         ):
             esptool.write(self._port, chip, image, erase, done)
-        self._after_reset(lambda: None)
+        self._await_port()
         return self._survey()
 
     def _set_aside_other_main(self, survey: Survey) -> dict[str, str | None]:
@@ -185,21 +194,15 @@ class Flash:
             if wrong := board_files.changes(files, mpremote.survey(self._port).files).copy:
                 raise ToolFailed([Phrase("flash.arrived_damaged", path=wrong[0])])
 
-    def _set_lights(self, count: int) -> None:
-        try:
-            mpremote.set_lights(self._port, count)
-        except ToolFailed as error:
-            self._give_up(Phrase("flash.lights_not_saved", port=self._port, cause=error))
-        self._builder.tell(Phrase("flash.lights_saved", count=count))
-
     def _restart(self) -> Hello:
         self._builder.tell(Phrase("flash.restarting"))
         mpremote.reset(self._port)
         try:
-            return self._after_reset(self._hello)
+            with suppress(LinkLost, PortMissing):  # a native USB port may be about to vanish
+                return self._hello()
+            return self._hello()
         except AtRepl as error:
-            errors = re.findall(r"^\w*(?:Error|Exception)\b[^\r\n]{0,200}", error.console, re.M)
-            cause = errors[-1] if errors else Phrase("flash.no_error")
+            cause = [Phrase("flash.no_error"), *last_crash(error.console)][-1]
         except Crashing as error:
             cause = error.last_line
         except NotATarget:
@@ -207,29 +210,23 @@ class Flash:
         raise CheckFailed(Phrase("flash.stops", port=self._port, cause=cause))
 
     def _hello(self) -> Hello:
+        self._await_port()
         with connect(self._port, timeout_s=BOOT_S) as connection:
             return connection.hello
 
-    def _after_reset(self, action: Callable[[], _T]) -> _T:
-        """Waits for the port, which may come back under another name."""
+    def _await_port(self) -> None:
+        """After a reset it may come back under another name."""
         deadline = time.monotonic() + _REAPPEAR_S
-        while True:
-            try:
+        while time.monotonic() < deadline:
+            with suppress(NoTarget, PortMissing):
                 self._find_port()
-                return action()
-            except (NoTarget, PortMissing, LinkLost):
-                if time.monotonic() > deadline:
-                    raise
+                return
             time.sleep(0.2)
+        self._find_port()
 
     def _ask(self, question: str, otherwise: str = _USE_YES) -> None:
         if not self._builder.agrees(question):
-            self._give_up(Phrase("flash.refused", cure=otherwise), Refused)
-
-    def _give_up(self, message: str, error: type[CheckFailed] = CheckFailed) -> NoReturn:
-        if self._at_repl:
-            mpremote.reset(self._port)  # the survey stopped its program
-        raise error(message)
+            raise Refused(Phrase("flash.refused", cure=otherwise))
 
     @contextmanager
     def _failure_as(self, what: str, cure: str) -> Iterator[None]:

@@ -1,11 +1,10 @@
 """Runs mpremote or esptool, line by line, and gives up on one that has hung."""
 
 import os
-import queue
 import subprocess
 import sys
-import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 from slaptarget.messages import Phrase
 
@@ -38,27 +37,18 @@ def run(
         encoding="utf-8",
         errors="replace",
     ) as process:
-        arrivals: queue.Queue[str | None] = queue.Queue()
-        threading.Thread(target=_forward, args=(process.stdout, arrivals), daemon=True).start()
-        lines = []
-        try:
-            while (line := arrivals.get(timeout=silence_s)) is not None:
-                lines.append(line)
-                on_line(line)
-            if process.wait() != 0:
-                raise ToolFailed(lines)
-        except queue.Empty:
-            raise ToolFailed([Phrase("flash.hung")]) from None
-        finally:
-            process.kill()
+        lines: list[str] = []
+        with ThreadPoolExecutor(1) as reader:
+            assert process.stdout
+            try:
+                while line := reader.submit(process.stdout.readline).result(silence_s):
+                    if line := line.strip():
+                        lines.append(line)
+                        on_line(line)
+                if process.wait() != 0:
+                    raise ToolFailed(lines)
+            except TimeoutError:
+                raise ToolFailed([Phrase("flash.hung")]) from None
+            finally:
+                process.kill()
     return lines
-
-
-def _forward(output: Iterable[str], arrivals: queue.Queue[str | None]) -> None:
-    try:
-        for line in output:
-            if line.strip():
-                arrivals.put(line.strip())
-    except ValueError:
-        pass  # the pipe was closed under us, after a hang
-    arrivals.put(None)

@@ -7,24 +7,20 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, Literal
+from typing import Any
 
-from msgspec import Struct, convert, to_builtins
+from msgspec import convert, to_builtins
 from msgspec.structs import replace
 
-from slap_protocol.reports import Hello, Report
-from slaptarget.kit.builder import ENTER, SKIP
-from slaptarget.kit.calibration.view import CalibrationView
-from slaptarget.kit.report import Finding
-from slaptarget.messages import Language, Phrase, words
-from slaptarget.table.target_status import TargetStatus
-from slaptarget.virtual.orders import Order
-
-Step = Literal["board", "pads", "calibration", "race", "report"]
+from slap_protocol.reports import Report
+from slaptarget.kit.builder import ENTER, SKIP, Builder
+from slaptarget.kit.view import BuilderView, Step
+from slaptarget.messages import Phrase, words
+from slaptarget.table.session import Session
 
 _POLL_S = 0.02
 _MOST_REPORTS = 4096  # several captures' worth, and nobody reads them while a question is open
-_KEYS: dict[str | None, str] = {"done": ENTER, "skip": SKIP}
+_KEYS: dict[str | None, str] = {"done": ENTER, "skip_check": SKIP}
 
 
 class Closed(Exception):
@@ -35,29 +31,13 @@ class Unplugged(Exception):
     pass
 
 
-class SetupView(Struct, frozen=True):
-    step: Step = "board"
-    turn: int = 0  # an answer names it, so that a double click cannot answer the next question
-    prompt: str = ""
-    actions: tuple[str, ...] = ()  # the answers on offer
-    notes: tuple[str, ...] = ()
-    percent: int | None = None
-    findings: tuple[Finding, ...] = ()
-    calibration: CalibrationView | None = None
-    has_report: bool = False
-
-
-class Page:
-    def __init__(
-        self, board: TargetStatus, send: Callable[[bytes], None], language: Callable[[], Language]
-    ) -> None:
-        self.board, self.send = board, send
-        self.step: Step = "board"
-        self.bundle: bytes | None = None
+class Page(Builder):
+    def __init__(self, session: Session, step: Step) -> None:
+        self.board, self.step = session.board, step
         self.reports: deque[Report] = deque(maxlen=_MOST_REPORTS)
-        self._language = language
-        self._view = SetupView()
-        self._answers: dict[int, str] = {}
+        self._session = session
+        self._view = BuilderView(step, Phrase("setup.one_moment"))
+        self._answers: deque[tuple[str, int | None]] = deque(maxlen=16)
         self._closed = threading.Event()
 
     def on_report(self, report: Report) -> None:
@@ -66,27 +46,37 @@ class Page:
     def tick(self, host_ns: int) -> None:
         pass
 
-    def view(self) -> SetupView:
-        return convert(to_builtins(self._view, enc_hook=words(self._language()).of), SetupView)
+    def view(self) -> BuilderView:
+        said = words(self._session.lobby.language)
+        return convert(to_builtins(self._view, enc_hook=said.of), BuilderView)
 
-    def answer(self, action: str, turn: int) -> None:
-        if turn == (view := self._view).turn and action in view.actions:
-            self._answers = {turn: action}
+    def answer(self, action: str, turn: int | None) -> None:
+        """Without a `turn`, it is for whatever is on show when it is read."""
+        self._answers.append((action, turn))
 
     def close(self) -> None:
         """A write that has begun is finished, and any further question gets a no."""
         self._closed.set()
 
     def show(self, prompt: str, *actions: str, **fields: Any) -> None:
+        self._put(BuilderView(self.step, prompt, actions, **fields))
+
+    def offer(self, view: BuilderView) -> str | None:
+        self._put(view)
+        return self.choice()
+
+    def _put(self, view: BuilderView) -> None:
         before = self._view
-        turn = before.turn + ((prompt, actions) != (before.prompt, before.actions))
-        self._view = SetupView(
-            self.step, turn, prompt, actions, **fields, has_report=self.bundle is not None
-        )
+        is_new = (view.prompt, view.actions) != (before.prompt, before.actions)
+        self._view = replace(view, turn=before.turn + is_new)
 
     def choice(self) -> str | None:
         """The answer to what is on show, once. It does not wait for one."""
-        return self._answers.pop(self._view.turn, None)
+        while self._answers:
+            action, turn = self._answers.popleft()
+            if turn is None or (turn == self._view.turn and action in self._view.actions):
+                return action
+        return None
 
     def pause(self, seconds: float = _POLL_S) -> None:
         if self._closed.wait(seconds):
@@ -102,15 +92,12 @@ class Page:
         if self.step != "report":
             self.show(news)
         elif isinstance(news, Phrase) and news.key == "verify.step":
-            self.show("", "skip", notes=(news,))
+            self.show("", notes=(news,))
         else:
-            self.show(news, "skip", notes=self._view.notes)
+            self.show(news, "skip_check", notes=self._view.notes)
 
     def instruct(self, task: str) -> None:
-        self.show(task, "done", "skip", notes=self._view.notes)
-
-    def move(self, *orders: Order) -> None:
-        """A virtual target needs no setting up."""
+        self.show(task, "done", "skip_check", notes=self._view.notes)
 
     def agrees(self, question: str) -> bool:
         with suppress(Closed):
@@ -119,12 +106,9 @@ class Page:
 
     @contextmanager
     def progress(self, task: str, total: float) -> Iterator[Callable[[float], None]]:
-        def done(amount: float) -> None:
-            self._view = replace(self._view, percent=round(100 * amount / total))
-
         self.show(task, percent=0)
-        yield done
-        done(total)
+        yield lambda done: self.show(task, percent=round(100 * done / total))
+        self.show(task, percent=100)
 
     def key(self) -> str | None:
         return _KEYS.get(self.choice())
@@ -133,10 +117,11 @@ class Page:
 class SharedLink:
     """The daemon's own link, for a probe in the set-up's thread."""
 
-    def __init__(self, page: Page, hello: Hello) -> None:
-        self.port, self.hello, self.send = page.board.port or "", hello, page.send
-        self._page = page
+    def __init__(self, page: Page, send: Callable[[bytes], None]) -> None:
         page.reports.clear()
+        if (hello := page.board.hello) is None:
+            raise Unplugged
+        self.port, self.hello, self.send, self._page = page.board.port or "", hello, send, page
 
     def read(self) -> list[Report]:
         self._page.pause()

@@ -2,10 +2,11 @@
 
 import io
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import msgspec
 
+from slaptarget.capture.trace import scan_of, trace_lines
 from slaptarget.kit.verify.results import Results
 from slaptarget.kit.verify.sitting import Capture
 
@@ -28,20 +29,12 @@ def _files(results: Results, captures: dict[str, Capture]) -> Iterator[tuple[str
     """Each trace is the idle scans, without which no detector can start, a gap, then its own."""
     for name, value in ((MARK.decode(), results.versions), ("results.json", results)):
         yield name, msgspec.json.format(msgspec.json.encode(value, enc_hook=str)) + b"\n"
-    if "idle" not in captures:
-        return
-    idle, pads = captures["idle"].scans, range(results.versions.pads)
-    for name, (scans, knocks) in sorted(captures.items()):
-        header = ["t_us", *(f"pad{pad}" for pad in pads)]
-        if name != "idle" and scans[0].differences:
-            header += [*(f"difference{pad}" for pad in pads), "centre_sign"]
-        by_time = {scan.device_us - idle[0].device_us: scan for scan in (*idle, *scans)}
-        rows = ((t_us, *s.counts, *s.differences, s.centre_sign) for t_us, s in by_time.items())
-        yield f"captures/{name}.csv", _csv(header, sorted(row[: len(header)] for row in rows))
+    for name, (scans, knocks) in sorted(captures.items()) if "idle" in captures else ():
+        idle = captures["idle"].scans
+        start_us, is_pile = idle[0].device_us, name != "idle" and bool(scans[0].differences)
+        by_time = sorted({scan.device_us - start_us: scan for scan in (*idle, *scans)}.items())
+        trace = (scan_of(scan, t_us, is_pile) for t_us, scan in by_time)
+        yield f"captures/{name}.csv", b"".join(trace_lines(trace))
         if knocks:
-            truth = ((0, pad, device_us - idle[0].device_us) for pad, device_us in knocks)
-            yield f"captures/{name}.truth.csv", _csv(["reading", "pad", "t_us"], truth)
-
-
-def _csv(header: list[str], rows: Iterable[Iterable[int]]) -> bytes:
-    return "".join(",".join(map(str, row)) + "\n" for row in (header, *rows)).encode()
+            truth = "".join(f"0,{pad},{device_us - start_us}\n" for pad, device_us in knocks)
+            yield f"captures/{name}.truth.csv", f"reading,pad,t_us\n{truth}".encode()

@@ -6,7 +6,7 @@ from contextlib import suppress
 from slap_protocol import codes
 from slaptarget.kit.probe import Restarted
 from slaptarget.kit.report import board_versions, computer_versions
-from slaptarget.kit.verify.results import CHECKS, Measured, Result, Results, Versions, judged
+from slaptarget.kit.verify.results import CHECKS, Measured, Result, Results, judged
 from slaptarget.kit.verify.sitting import NotFelt, Sitting, Skipped
 from slaptarget.kit.verify.steps import STEPS
 from slaptarget.messages import Phrase
@@ -33,12 +33,12 @@ class Verification:
 
     def results(self) -> Results:
         hello = self._sitting.probe.hello
-        names = computer_versions() | board_versions(hello)
+        build = {"pads": hello.pad_count, "has_centre": hello.has_centre}
         return Results(
             ok=self._finished and not any(result.cure for result in self._results),
             finished=self._finished,
             virtual=hello.chip == codes.CHIP_VIRTUAL,
-            versions=Versions(**names, pads=hello.pad_count, has_centre=hello.has_centre),
+            versions={**computer_versions(), **board_versions(hello), **build},
             results=sorted(self._results, key=lambda result: list(CHECKS).index(result.check)),
         )
 

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
-from msgspec.structs import asdict
 
 from slaptarget.kit.report import Finding, Report
 from slaptarget.messages import Phrase
@@ -71,22 +70,11 @@ class Result(Struct, frozen=True):
     cure: str | None  # of a failure
 
 
-class Versions(Struct, frozen=True):
-    slaptarget: str
-    python: str
-    system: str
-    firmware: str
-    chip: str
-    scanner: str
-    pads: int
-    has_centre: bool
-
-
 class Results(Struct, frozen=True):
     ok: bool
     finished: bool
     virtual: bool
-    versions: Versions
+    versions: dict[str, str | int]
     results: list[Result]
 
     def report(self) -> Report:
@@ -97,7 +85,7 @@ class Results(Struct, frozen=True):
         ending = "stopped" if not self.finished else "all_passed" if self.ok else "some_failed"
         if self.ok and any(result.verdict == "skipped" for result in self.results):
             ending = "some_skipped"
-        target = Phrase("verify.target", **asdict(self.versions))
+        target = Phrase("verify.target", **self.versions)
         return Report(
             [target, Phrase("verify.is_virtual")] if self.virtual else [target],
             Phrase("verify.columns"),

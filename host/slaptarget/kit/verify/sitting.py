@@ -50,7 +50,6 @@ class Sitting:
         self.keeps_captures = keeps_captures
         self.captures: dict[str, Capture] = {}
         self._is_simulated = simulated is not None
-        self._has_keyboard = True
         self._dismissed = False
         try:
             states = pad_states(probe.hello.scanner, probe.meters())
@@ -76,18 +75,19 @@ class Sitting:
         """For what the target cannot feel. It waits for Enter."""
         self.builder.instruct(task)
         self.builder.move(*orders)
-        done = self.probe.until(lambda: self._enter() or not self._has_keyboard, _KEY_PATIENCE_US)
-        if not (done and self._has_keyboard):
+        if not self.probe.until(lambda: self._key(SKIP, CLOSED) == ENTER, _KEY_PATIENCE_US):
             raise Skipped
 
-    def feel(self, find: Callable[[], _Found | None], pad: int | None = None) -> _Found:
+    def feel(
+        self, find: Callable[[], _Found | None], pad: int | None = None, request: bytes = b""
+    ) -> _Found:
         """Waits for the target to feel what was asked for, on that pad."""
 
         def find_unless_skipped() -> _Found | None:
-            self._enter()
+            self._key(SKIP)
             return find()
 
-        if found := self.probe.until(find_unless_skipped, self.patience_us):
+        if found := self.probe.until(find_unless_skipped, self.patience_us, request):
             return found
         raise NotFelt(pad)
 
@@ -112,10 +112,7 @@ class Sitting:
         if self.keeps_captures:
             self.captures[name] = Capture(scans, knocks)
 
-    def _enter(self) -> bool:
-        """Whether it has just been pressed. Raises `Skipped` if that was asked for."""
-        key = ENTER if self._is_simulated else self.builder.key()
-        self._has_keyboard &= key != CLOSED
-        if key == SKIP:
+    def _key(self, *skipping: str) -> str | None:
+        if (key := ENTER if self._is_simulated else self.builder.key()) in skipping:
             raise Skipped
-        return key == ENTER
+        return key

@@ -9,6 +9,7 @@ import numpy as np
 
 from slap_protocol import codes
 from slap_protocol.reports import Arrival, Hit, Knock, Release
+from slap_protocol.requests import watch_knocks
 from slaptarget.kit.verify import signals
 from slaptarget.kit.verify.results import Measured
 from slaptarget.kit.verify.sitting import NotFelt, Sitting, Skipped
@@ -21,6 +22,7 @@ _SWEEPS = 3  # of the meters, averaged
 _STATIC_SLAPS = 3
 _STRADDLES_A_SEAT = 3
 _PIEZO_SLAPS = 10
+_LISTENS_US = 100_000  # for the request to arrive before the slap
 _SAME_SLAP_US = 40_000
 _MOST_HANDS = 7
 _LANDED_US = 1_000_000  # after a hand leaves its pad, if no arrival is reported
@@ -103,17 +105,14 @@ def straddle(sitting: Sitting) -> Iterator[Measured]:
 def piezo(sitting: Sitting) -> Iterator[Measured]:
     probe, pad, errors_us = sitting.probe, sitting.pads[0], []
     sitting.confirm(Phrase("verify.fit_piezo", pad=pad_name(pad)))
-    probe.listens_for_knocks = True
-    try:
-        for number in range(1, _PIEZO_SLAPS + 1):
-            sitting.hands_off()
-            sitting.ask(Phrase("verify.piezo", number=number, of=_PIEZO_SLAPS), Press((pad,)))
-            hit, knock = sitting.feel(partial(_hit_with_a_knock, sitting, pad), pad)
-            errors_us.append(hit.device_us - knock.device_us)
-            if sitting.keeps_captures:
-                sitting.keep(f"piezo-{number:02}", probe.capture_last_hit(), (pad, knock.device_us))
-    finally:
-        probe.listens_for_knocks = False
+    for number in range(1, _PIEZO_SLAPS + 1):
+        sitting.hands_off()
+        probe.until(lambda: None, _LISTENS_US, watch_knocks())
+        sitting.ask(Phrase("verify.piezo", number=number, of=_PIEZO_SLAPS), Press((pad,)))
+        hit, knock = sitting.feel(partial(_hit_with_a_knock, sitting, pad), pad, watch_knocks())
+        errors_us.append(hit.device_us - knock.device_us)
+        if sitting.keeps_captures:
+            sitting.keep(f"piezo-{number:02}", probe.capture_last_hit(), (pad, knock.device_us))
     offset_us = median(errors_us)
     yield Measured("piezo_offset", abs(offset_us), pad)
     scatter_us = sorted(abs(error_us - offset_us) for error_us in errors_us)[-2]  # 9 in 10

@@ -5,6 +5,7 @@ import errno
 import io
 import re
 import zipfile
+from types import SimpleNamespace
 
 import aiohttp
 import pytest
@@ -64,7 +65,7 @@ async def test_only_this_computer_may_set_up_or_answer(tmp_path):
 
 
 def test_a_double_click_does_not_answer_the_next_question():
-    page = Page(None, None, lambda: "en")
+    page = Page(SimpleNamespace(board=None, lobby=SimpleNamespace(language="en")), "board")
     page.show("Download?", "yes", "no")
     turn = page.view().turn
     page.answer("install", turn)
@@ -148,5 +149,12 @@ async def test_simulated_hands_try_the_virtual_targets_centre(tmp_path):
         await page.send("virtual")
         await page.connected()
         await page.send("calibrate", action="open")
-        await page.until(lambda: (page.view["calibration"] or {}).get("centre") == "works")
+        await page.send("calibrate", action="begin")  # a program need not wait for the meters
+        await page.until(lambda: (page.view["calibration"] or {}).get("asked") == 0)
+        assert page.view["calibration"]["notes"] == ["The centre works."]
         await page.until(lambda: max(m["level"] for m in page.view["calibration"]["meters"]) < 10)
+
+        site.daemon.link.order(Plug(False))
+        await page.until(lambda: "unplugged" in page.view["calibration"]["prompt"])
+        site.daemon.link.order(Plug(True))
+        await page.until(lambda: page.view["calibration"]["actions"] == ["begin"])

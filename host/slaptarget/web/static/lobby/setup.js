@@ -1,17 +1,16 @@
-// "Set up my target". The daemon leads, and says what to show and which answers are on offer.
+// "Set up my target", and a calibration alone. The daemon says what to show and what can be answered.
 
 import { withToken } from "../core/connection.js";
 import { h } from "../core/dom.js";
 import { duration, t } from "../core/language.js";
 import { mayCommand, page, send } from "../core/page.js";
 import { disc } from "../parts/disc.js";
-import { button } from "../parts/widgets.js";
-import { meter } from "./calibration.js";
+import { button, colour } from "../parts/widgets.js";
 
 const STEPS = ["board", "pads", "calibration", "race", "report"];
 const STARTER_SEATS = [2, 3, 4];
 /** Answers that are never the expected one, although they come first. */
-const ASIDES = ["skip", "skip_seat", "remeasure"];
+const ASIDES = ["skip", "skip_check", "remeasure"];
 
 export function setupButton() {
   const { outdated, state } = page.view.target;
@@ -21,65 +20,72 @@ export function setupButton() {
 }
 
 export function setupScreen() {
-  const { setup } = page.view;
-  const stepName = (step) =>
-    h("li", { "aria-current": step === setup.step && "step" }, t(`setup.step_${step}`));
-  const hasAdvice = setup.notes.length + setup.findings.length > 0;
+  const { calibration, lobby, setup } = page.view;
+  const shown = setup ?? calibration;
+  const { findings, hint, meters, notes, percent, prompt, step } = shown;
+  const stepName = (name) =>
+    h("li", { "aria-current": name === step && "step" }, t(`setup.step_${name}`));
   return h(
-    "main.setup",
-    { "data-step": setup.step },
-    h("ol.setup-steps", STEPS.map(stepName)),
-    h("div.instruction.fit", h("h2", { role: "status" }, setup.prompt)),
+    "main.setup.column",
+    { "data-step": step },
+    setup && h("ol.setup-steps.centred.wraps", STEPS.map(stepName)),
+    h("div.instruction.fit", h("div", { role: "status" }, h("h2", prompt), h("p", hint))),
     h(
-      "div.setup-body",
-      picture(setup),
+      "div.setup-body.centred",
+      picture(shown),
       h(
-        "section.setup-facts",
-        setup.percent !== null && h("progress", { max: 100, value: setup.percent }),
-        setup.calibration && meters(setup.calibration),
-        setup.step === "race" && h("p.race-verdict", raceVerdict(page.view.lobby.practice)),
-        hasAdvice && h("div.advice", setup.notes.map(note), setup.findings.map(finding)),
-        setup.step === "board" && setup.findings.length > 0 && mayCommand() && starterLinks(),
+        "section.setup-facts.column",
+        percent !== null && h("progress", { max: 100, value: percent }),
+        meters.length > 0 && h("ul.meters.grid", meters.map(meterWithin(shown.full_scale))),
+        step === "race" && h("p.race-verdict", raceVerdict(lobby.practice)),
+        notes.map((note) => h("p", note)),
+        findings.map(finding),
+        step === "board" && findings.length > 0 && mayCommand() && starterLinks(),
       ),
     ),
-    mayCommand() && h("footer.actions", actions(setup)),
+    mayCommand() && h("footer.actions.centred.wraps", actions(shown, Boolean(setup))),
   );
 }
 
-function picture({ step, calibration }) {
-  const { lobby, language, target } = page.view;
-  if (step === "report") return null;
-  if (step === "race" || step === "calibration") {
-    const isLit = (pad) =>
-      calibration
-        ? pad === calibration.asked && "is-asked"
-        : lobby.practice.some(({ seat, answer }) => 2 * seat + answer === pad) && "is-hit";
-    return disc(target.seats, (pad) => ({ class: isLit(pad) }));
-  }
+function picture({ asked, learnt, step }) {
+  const { language, lobby, target } = page.view;
+  const isHit = (pad) => lobby.practice.some(({ seat, answer }) => 2 * seat + answer === pad);
+  const pads = {
+    calibration: (pad) => (pad === asked ? "is-asked" : !learnt.includes(pad) && "is-free"),
+    race: (pad) => isHit(pad) && "is-hit",
+  }[step];
+  if (pads) return disc(target.seats, (pad) => ({ class: pads(pad) }));
+  if (step === "report" || target.virtual || !mayCommand()) return null;
   // The picture follows the language and the board, so its address must too.
   const src = withToken("/api/setup/wiring.svg", { of: `${language}-${target.scanner}` });
-  return mayCommand() && h("img.wiring", { src, alt: t("setup.wiring") });
+  return h("img.wiring", { src, alt: t("setup.wiring") });
 }
 
-const meters = ({ meters: all, full_scale: fullScale }) =>
-  h(
-    "ul.meters",
-    all.map((one) => meter(one, fullScale)),
-  );
-
-const note = (text) => h("p", text);
+function meterWithin(fullScale) {
+  const share = (counts) => Math.min(counts / fullScale, 1);
+  return ({ pad, state, level, threshold }) =>
+    h(
+      "li.meter",
+      { key: pad, class: colour(pad >> 1) },
+      h("b", t(pad % 2 ? "meter_right" : "meter_left", { seat: (pad >> 1) + 1 })),
+      state === "ok"
+        ? [
+            h("span.meter-bar", { vars: { level: share(level), threshold: share(threshold) } }),
+            h("span", level),
+          ]
+        : h("span.meter-fault", t(`health_${state}`)),
+    );
+}
 
 const finding = ({ cause, cure, evidence, level }) =>
   h("p.finding", { class: `is-${level}` }, h("b", cause), " ", [...evidence, cure].join(" · "));
 
+const download = (style, file, label) =>
+  h("a.button", { class: style, href: withToken(`/api/setup/${file}`), download: file }, label);
+
 function starterLinks() {
-  const link = (count) =>
-    h(
-      "a.button.quiet",
-      { href: withToken(`/api/setup/starter-${count}.pdf`), target: "_blank" },
-      t("setup.players", { count }),
-    );
-  return h("div.starter-links", h("p", t("setup.print")), STARTER_SEATS.map(link));
+  const link = (count) => download("quiet", `starter-${count}.pdf`, t("setup.players", { count }));
+  return [h("p", t("setup.print")), h("div.wraps", STARTER_SEATS.map(link))];
 }
 
 function raceVerdict(slaps) {
@@ -91,21 +97,15 @@ function raceVerdict(slaps) {
   return t("setup.race_won", { seat, gap: duration(slaps[rival].after_first_us) });
 }
 
-function actions({ actions: offered, has_report: hasReport, percent, step, turn }) {
-  const answer = (action, at) =>
-    button(t(`setup.do_${action}`), () => send("setup", { action, turn }), {
-      class: at === 0 && !ASIDES.includes(action) && "primary",
+function actions({ actions: offered, percent, step, turn }, isWhole) {
+  const answer = (action, label, isExpected) =>
+    button(t(`setup.do_${label}`), () => send(isWhole ? "setup" : "calibrate", { action, turn }), {
+      class: isExpected && "primary",
     });
-  const download = { href: withToken("/api/setup/report.zip"), download: "report.zip" };
-  const isReady = step === "race" || step === "report";
+  const leaving = step === "race" || step === "report" ? "play" : isWhole ? "close" : "back";
   return [
-    hasReport &&
-      offered.includes("remeasure") &&
-      h("a.button.primary", download, t("setup.do_download")),
-    offered.map(answer),
-    percent === null &&
-      button(t(isReady ? "setup.do_play" : "setup.do_close"), () =>
-        send("setup", { action: "close" }),
-      ),
+    offered.includes("remeasure") && download("primary", "report.zip", t("setup.do_download")),
+    offered.map((action, at) => answer(action, action, at === 0 && !ASIDES.includes(action))),
+    percent === null && answer("close", leaving),
   ];
 }

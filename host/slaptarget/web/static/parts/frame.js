@@ -3,7 +3,6 @@
 import { h } from "../core/dom.js";
 import { gameModule, page, startPage } from "../core/page.js";
 import { GAMES } from "../games/index.js";
-import { calibrationScreen, followCalibration } from "../lobby/calibration.js";
 import { lobbyScreen } from "../lobby/lobby.js";
 import { setupScreen } from "../lobby/setup.js";
 import { watchPadKeys } from "./pads.js";
@@ -14,7 +13,6 @@ import { offlineNotice, warnings } from "./status.js";
 export function openPage(role, follow, parts) {
   const onView = (before, isFirst) => {
     for (const game of Object.values(GAMES)) game.follow?.(before, isFirst);
-    followCalibration(before);
     follow(isFirst);
   };
   startPage(role, GAMES, () => [page.view && frame(parts()), offlineNotice()], onView);
@@ -35,6 +33,6 @@ function frame({ header, main }) {
 }
 
 export function currentScreen(game) {
-  const shared = { lobby: lobbyScreen, calibration: calibrationScreen, setup: setupScreen, game };
+  const shared = { lobby: lobbyScreen, calibration: setupScreen, setup: setupScreen, game };
   return (shared[page.view.screen] ?? gameModule().screens[page.view.screen][page.role])();
 }
