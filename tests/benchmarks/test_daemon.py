@@ -170,3 +170,4 @@ def test_memory_and_idle_cpu_with_a_board_attached(tmp_path, benchmark, figures)
         )
     figures("Idle CPU, target attached", f"{cpu:.1f}%", f"bare relay {bare_cpu:.1f}%", "< 2%")
     figures("Memory", f"{memory:.0f} MB", f"bare relay {bare_memory:.0f} MB", "< 100 MB")
+    assert memory < 100

@@ -7,9 +7,9 @@ import os
 import sys
 from pathlib import Path
 
-from slaptarget.daemon.data_folder import Storage
 from slaptarget.games.times_up.announcements import TurnOver
 from slaptarget.table import commands
+from slaptarget.table.data_folder import Storage
 from slaptarget.table.lobby import Lobby
 from slaptarget.table.session import Session
 from tests.support.games import SECOND, times_up

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 
-from slaptarget.daemon.data_folder import Storage
+from slaptarget.table.data_folder import Storage
 from tests.support.daemon import play
 from tests.support.tools import ROOT
 

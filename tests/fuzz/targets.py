@@ -9,12 +9,12 @@ import msgspec
 
 from slap_protocol import framing, messages, requests
 from slap_protocol.receiver import Receiver
-from slaptarget.daemon.data_folder import Storage
 from slaptarget.errors import BadInput
 from slaptarget.games.announcements import Phrasebook
 from slaptarget.recordings.lines import Recording
 from slaptarget.recordings.replay import Replay
 from slaptarget.table import commands
+from slaptarget.table.data_folder import Storage
 from slaptarget.table.lobby import Lobby, Player
 from slaptarget.table.session import Session
 from slaptarget.views.lobby import TargetView

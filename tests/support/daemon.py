@@ -9,8 +9,8 @@ from contextlib import asynccontextmanager, closing, suppress
 
 import aiohttp
 
-from slaptarget.daemon.data_folder import Storage
 from slaptarget.daemon.wiring import Daemon
+from slaptarget.table.data_folder import Storage
 from slaptarget.table.lobby import Lobby
 from slaptarget.web.server import Address
 from tests.support.tools import SLAPTARGET

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from slaptarget.daemon.data_folder import Storage
 from slaptarget.table import commands
 from slaptarget.table.commands import Rejected
+from slaptarget.table.data_folder import Storage
 from slaptarget.table.lobby import Lobby
 from slaptarget.table.session import Session
 from slaptarget.views.public import session_view

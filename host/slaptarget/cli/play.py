@@ -17,7 +17,6 @@ from slaptarget.cli.serving import (
     open_browser,
     run_until_stopped,
 )
-from slaptarget.daemon.data_folder import Storage, default_folder
 from slaptarget.daemon.log import background_log
 from slaptarget.daemon.wiring import Daemon
 from slaptarget.decks import read_deck
@@ -26,6 +25,8 @@ from slaptarget.link.connection import connect
 from slaptarget.messages import Language, Phrase, words
 from slaptarget.recordings.lines import open_recording
 from slaptarget.recordings.pad_log import read_pad_log
+from slaptarget.recordings.saved_games import default_folder
+from slaptarget.table.data_folder import Storage
 from slaptarget.table.lobby import Lobby
 from slaptarget.virtual.living_room import LIVING_ROOMS
 from slaptarget.virtual.orders import Build

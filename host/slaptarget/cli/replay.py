@@ -1,7 +1,9 @@
 """`slaptarget replay`"""
 
 import math
+from contextlib import closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Literal
 
 import click
@@ -24,11 +26,11 @@ from slaptarget.cli.serving import (
     run_until_stopped,
 )
 from slaptarget.daemon.log import background_log
-from slaptarget.daemon.saved_games import default_folder, last_journal
 from slaptarget.errors import CheckFailed, UserError
 from slaptarget.messages import Language, Phrase, words
 from slaptarget.recordings.lines import Recording, open_recording
 from slaptarget.recordings.replay import Replay
+from slaptarget.recordings.saved_games import default_folder, last_journal
 
 
 @click.command()
@@ -149,17 +151,21 @@ async def _show(
     origins: tuple[str, ...],
     no_browser: bool,
 ) -> None:
-    from slaptarget.daemon.replay_server import ReplayServer
-    from slaptarget.daemon.schema import view_schema
-    from slaptarget.web.server import Address, WebServer
+    from slaptarget.daemon.wiring import Daemon
+    from slaptarget.table.data_folder import Storage
+    from slaptarget.table.lobby import Lobby
+    from slaptarget.web.server import Address
 
-    say = words(language).say
-    with background_log(language) as log:
-        replay_server = ReplayServer(recording, language, log.info)
-        server = WebServer(replay_server, Address(*http), lambda: language)
+    say, lobby = words(language).say, Lobby(language=language)
+    with (
+        TemporaryDirectory() as folder,  # so that it can run beside the family's own daemon
+        closing(Storage(Path(folder))) as storage,
+        background_log(language) as log,
+    ):
+        daemon = Daemon(storage, lobby, Address(*http), None, log.info, log.warning)
+        daemon.past.show(recording, language, "show", speed)
+        server = daemon.server
         server.access.allowed_origins = frozenset(origins)
-        server.add_action("GET", "/api/schema", view_schema)
-        server.add_action("POST", "/api/replay/{action}", replay_server.control)
         try:
             await server.start(lan=False, any_port=any_port)
             log.info(say("log.replay_at", address=server.url))
@@ -167,8 +173,7 @@ async def _show(
                 log.info(say("phones.watch_at", address=link.watch))
             if not no_browser:
                 open_browser(server.url)
-            while True:
-                await replay_server.play(speed)
-                log.info(say("log.replay_ended"))
+            await daemon.is_watched.wait()
+            await daemon.run(speed)
         finally:
             await server.stop()

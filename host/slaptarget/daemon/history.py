@@ -10,10 +10,10 @@ from typing import Literal
 from msgspec import Struct
 
 from slaptarget import json_store
-from slaptarget.daemon.saved_games import GAMES_FOLDER, game_id, journals, open_journal
 from slaptarget.errors import UserError
 from slaptarget.games import events
 from slaptarget.recordings.replay import Replay
+from slaptarget.recordings.saved_games import GAMES_FOLDER, game_id, journals, open_journal
 
 _EVENTS_A_TURN = 100  # a millisecond or so; then the pads have the event loop again
 _STAMP = re.compile(r"(\d{4}-[01]\d-[0-3]\d)_([0-2]\d)([0-5]\d)([0-5]\d)")

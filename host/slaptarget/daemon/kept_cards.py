@@ -13,10 +13,10 @@ import msgspec
 
 from slaptarget import decks
 from slaptarget.cards import Answer, Sentence
-from slaptarget.daemon.data_folder import Storage
 from slaptarget.errors import UserError
 from slaptarget.games.refusals import Rejected
 from slaptarget.messages import Phrase
+from slaptarget.table.data_folder import Storage
 from slaptarget.table.session import Session
 from slaptarget.web.server import NotFound, WebServer
 

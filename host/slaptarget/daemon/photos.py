@@ -8,7 +8,7 @@ from pathlib import Path
 from slap_protocol.reports import Hello, Report
 from slaptarget.capture.photo_finish import PhotoFinish
 from slaptarget.capture.trace import Scan, write_trace
-from slaptarget.daemon.saved_games import trace_path, traces_of
+from slaptarget.recordings.saved_games import trace_path, traces_of
 from slaptarget.table.session import Session
 from slaptarget.table.states import Aside, Playing
 from slaptarget.whole_file import replacing

@@ -1,24 +1,15 @@
 """A recording being watched: where it has got to, and what comes next."""
 
-import asyncio
-import time
-from collections.abc import Callable
-
-from slap_protocol.reports import Report
 from slaptarget.games.announcements import Announcement
 from slaptarget.games.events import Event, Wait
 from slaptarget.games.match import Match
 from slaptarget.messages import Language, Phrase
 from slaptarget.recordings.lines import Recording
-from slaptarget.table.session import Announce, Session
-from slaptarget.views.lobby import TargetView, target_view
+from slaptarget.views.lobby import TargetView
 from slaptarget.views.public import PlaybackView, PublicView, match_view
 from slaptarget.web.server import NotFound
 
 IDLE_US = 5_000_000  # long enough to hear a verdict out; a longer wait is cut short
-
-_FRAME_S = 0.1  # up to five times shorter in a fast replay
-_SENDING_S = 0.002  # lets a view go out before the next replaces it
 _MOST_EVENTS_AT_ONCE = 1000  # so that no recording holds up the event loop
 
 
@@ -36,16 +27,6 @@ class Playback:
     @property
     def ended(self) -> bool:
         return self._next is None and not self._unsaid
-
-    async def play(self, speed: float, show: Callable[[list[Announcement]], None]) -> None:
-        """To the end. Once there, it first waits for a restart."""
-        while self.ended:
-            await asyncio.sleep(_FRAME_S)
-        last_s = time.monotonic()
-        while not self.ended:
-            before_s, last_s = last_s, time.monotonic()
-            show(said := self.advance(round((last_s - before_s) * speed * 1e6)))
-            await asyncio.sleep(_SENDING_S if said else _FRAME_S / min(max(speed, 1), 5))
 
     def control(self, action: str) -> None:
         if action == "restart":
@@ -106,23 +87,3 @@ class Playback:
         elif deadline_us is not None and deadline_us < event.t_us:
             event = Wait(deadline_us)
         return event if event.t_us <= self._t_us else None
-
-
-class Watching:
-    """A past game on the table's screens, as a `Flow` beside the lobby."""
-
-    def __init__(self, playback: Playback, session: Session, announce: Announce) -> None:
-        self.playback = playback
-        self._session = session
-        self._announce = announce
-        self._host_ns: int | None = None
-
-    def on_report(self, report: Report) -> None:
-        """The pads play no part."""
-
-    def tick(self, host_ns: int) -> None:
-        before_ns, self._host_ns = self._host_ns or host_ns, host_ns
-        self._announce(self.playback.advance((host_ns - before_ns) // 1000), self.playback.players)
-
-    def view(self) -> PublicView:
-        return self.playback.view(target_view(self._session))

@@ -59,10 +59,12 @@ class TerminalLog:
             fault = Phrase(key) if self._words.has(key) else faulty.health
             troubles.append(Phrase("log.faulty_pad", pad=pad_name(faulty.pad), fault=fault))
         news: list[str] = []
-        if join_url:
+        if join_url and not view.replay:
             news.append(Phrase("log.phones_join", address=join_url.partition("#")[0]))
         if view.lobby and view.lobby.saved_game and not view.lobby.saved_game.finished:
             news.append(Phrase("log.can_resume"))
+        if view.playback and view.playback.state == "ended" and not view.playback.can_close:
+            news.append(Phrase("log.replay_ended"))
         for say, lines in ((self.warn, troubles), (self.tell, news)):
             for line in lines:
                 if line not in self._standing:

@@ -14,7 +14,6 @@ from slaptarget.announce.voice import Speaker, Voice
 from slaptarget.bots import VirtualTable
 from slaptarget.daemon.announcer import Announcer
 from slaptarget.daemon.clients import Clients
-from slaptarget.daemon.data_folder import Storage
 from slaptarget.daemon.kept_cards import KeptCards
 from slaptarget.daemon.lights import Lights
 from slaptarget.daemon.past_games import PastGames
@@ -31,10 +30,11 @@ from slaptarget.messages import Phrase, words
 from slaptarget.recordings.pad_log import Entry
 from slaptarget.table import commands
 from slaptarget.table.commands import Rejected
+from slaptarget.table.data_folder import Storage
 from slaptarget.table.lobby import Lobby
 from slaptarget.table.session import Session
 from slaptarget.views.lobby import Message
-from slaptarget.views.public import PublicView, Surroundings, session_view
+from slaptarget.views.public import PublicView, session_view
 from slaptarget.views.secret import Secret, current_secret
 from slaptarget.web.client import Client
 from slaptarget.web.server import Address, WebServer
@@ -64,6 +64,7 @@ class Daemon:
         self.server = WebServer(self, address, lambda: self.session.lobby.language)
         self.link = TargetLink(self._on_link)
         self.start_when_connected: tuple[events.Start, Sequence[Entry]] | None = None
+        self.is_watched = asyncio.Event()  # once a page has connected
         self._storage = storage
         self._clients = Clients()
         self._phones = Phones(self.session)
@@ -71,17 +72,16 @@ class Daemon:
         self._lights = Lights(self.link.send)
         self._virtual_table = VirtualTable(self.link.order)
         self._cards = KeptCards(storage, self.session)
-        self._past = PastGames(storage, self.session, self._announcer.gather, self._publish)
+        self.past = PastGames(self.session, self.server)
         self._setup = TargetSetup(self.session, self.link, self.server)
         self._tasks: set[asyncio.Task[None]] = set()
         self.server.access.token = storage.load_token()
         self.server.add_action("POST", "/api/token", self._renew_token)
         self.server.add_action("GET", "/api/schema", view_schema)
-        self._past.add_routes(self.server)
         self._cards.add_routes(self.server)
 
-    async def run(self) -> None:
-        """Until cancelled."""
+    async def run(self, speed: float = 1) -> None:
+        """Until cancelled. A fast replay needs more views than a game."""
         upkeep_s = 0.0
         try:
             while True:
@@ -89,7 +89,7 @@ class Daemon:
                     upkeep_s = time.monotonic() + _UPKEEP_S
                     self._keep_up()
                 self._tick()
-                await asyncio.sleep(_TICK_S)
+                await asyncio.sleep(_TICK_S / min(max(speed, 1), 5))
         finally:
             self.voice.close()
             self.session.close()
@@ -109,6 +109,7 @@ class Daemon:
 
     def join(self, client: Client) -> None:
         self._clients.join(client)
+        self.is_watched.set()
         self._publish()
 
     def leave(self, client: Client) -> None:
@@ -255,7 +256,7 @@ class Daemon:
         secret = self._follow_secret()
         session.changed = False
         self.voice.use_browser(self._clients.voice)
-        self._announcer.speak(session.scene, (self._past.playback or session.lobby).language)
+        self._announcer.speak(session.scene, (self.past.playback or session.lobby).language)
         self.voice.expect(secret.sentence if secret else None)
         self._virtual_table.follow(session.referee)
         view = self._view()
@@ -278,12 +279,8 @@ class Daemon:
     def _view(self) -> PublicView:
         view = session_view(self.session, secret_is_held=self._clients.holder.client is not None)
         lost_decks = self._cards.lost.values() if view.lobby else ()
-        return Surroundings(
-            run=self._clients.run,
-            captions=self.voice.captions,
-            speaker=self.voice.speaker,
-            controllers=len(self._clients.controllers),
-            lan=self.server.lan,
-            photo_finish=self._photos.address(),
-            warnings=tuple(self._message("deck_lost", text) for text in lost_decks),
-        ).around(view)
+        view.warnings += tuple(self._message("deck_lost", text) for text in lost_decks)
+        view.run, view.controllers = self._clients.run, len(self._clients.controllers)
+        view.captions, view.speaker = self.voice.captions, self.voice.speaker
+        view.lan, view.photo_finish = self.server.lan, self._photos.address()
+        return view

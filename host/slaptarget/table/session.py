@@ -1,16 +1,14 @@
 """Leads the table from the lobby to a game, to the podium and round again, by `states.MOVES`."""
 
 import secrets
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from pathlib import Path
-from typing import Protocol
 
 from msgspec import UNSET
 from msgspec.structs import replace
 
 from slap_protocol.reports import Arrival, Heartbeat, Hello, Hit, Release, Report
-from slaptarget.decks import Deck, RecentCards
+from slaptarget.decks import Deck
 from slaptarget.games import events
 from slaptarget.games.announcements import Announcement, AwaitingPhones
 from slaptarget.games.listing import GAMES
@@ -22,6 +20,7 @@ from slaptarget.recordings.journal import Journal, SavedGame
 from slaptarget.recordings.pad_log import Entry, PadLog
 from slaptarget.table import commands
 from slaptarget.table.commands import Rejected
+from slaptarget.table.data_folder import Storage
 from slaptarget.table.dealing import Dealer, check_seats
 from slaptarget.table.lobby import Lobby
 from slaptarget.table.logging_referee import LoggingReferee
@@ -35,28 +34,6 @@ from slaptarget.whole_file import file_problem
 _PODIUM_US = 6_000_000  # before a slap means "rematch" rather than "hooray"
 
 Announce = Callable[[Sequence[Announcement], Sequence[str]], None]  # with the players' names
-
-
-class Storage(Protocol):
-    """What a session needs of the data folder."""
-
-    recent: RecentCards
-
-    @property
-    def warnings(self) -> Mapping[str, object]:
-        """What is going wrong with the disk, by its code."""
-
-    def save_lobby(self, lobby: Lobby) -> None: ...
-
-    def new_journal(self, game: str) -> Journal: ...
-
-    def reopen_journal(self, saved: SavedGame) -> Journal: ...
-
-    def delete_game(self, path: Path) -> None: ...
-
-    def note_last_game(self, path: Path) -> None: ...
-
-    def last_game(self, warnings: list[str]) -> SavedGame | None: ...
 
 
 class Session:
@@ -75,7 +52,7 @@ class Session:
         self.is_first_run = self.saved is None and not lobby.players  # and nothing is chosen yet
         self.games_begun = 0
         self.changed = True
-        self._announce = announce
+        self.announce = announce
         self._second = 0
         self._taps = Taps()
 
@@ -143,9 +120,7 @@ class Session:
         self._on_news(self.phones, news, host_ns)
         if isinstance(news, Disconnected) and self.referee and self.phones.missing:
             players = self.referee.match.setup.players
-            self._announce(
-                [AwaitingPhones(tuple(map(players.index, self.phones.missing)))], players
-            )
+            self.announce([AwaitingPhones(tuple(map(players.index, self.phones.missing)))], players)
 
     def _on_news(self, source: TargetStatus, news: LinkNews, host_ns: int) -> None:
         slapped = source.is_new_slap(news)
@@ -330,7 +305,7 @@ class Session:
         playing = self._play(move, Match(setup), journal, table, pad_log)
         playing.came_from, playing.is_new = came_from, True
         self.games_begun += 1
-        self._announce(playing.referee.match.opening, setup.players)
+        self.announce(playing.referee.match.opening, setup.players)
         return playing
 
     def _go_back(self, state: State) -> None:
@@ -378,7 +353,7 @@ class Session:
             journal.append(lines)
             note_if_played()
             self.changed = True
-            self._announce(said, match.setup.players)
+            self.announce(said, match.setup.players)
 
         target, note = self._target_of(table), PadLog(journal.path).note
         referee = (

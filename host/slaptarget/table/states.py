@@ -21,12 +21,12 @@ from slaptarget.recordings.journal import Journal, SavedGame
 from slaptarget.table.lobby import Lobby
 from slaptarget.table.referee import Referee
 
-Mode = Literal["lobby", "removal", "game", "podium", "calibration", "setup", "replay"]
+Mode = Literal["lobby", "removal", "game", "podium", "calibration", "setup", "replay", "show"]
 Move = Literal["edit", "open", "start", "resume", "remove", "decide", "back", "leave"]
 
 _BETWEEN_GAMES: dict[Move, set[Mode]] = {
     "edit": set(),  # the players, the options, the decks and the saved games
-    "open": {"calibration", "setup", "replay"},
+    "open": {"calibration", "setup", "replay", "show"},
     "start": {"removal", "game"},
     "resume": {"game", "podium"},
     "leave": {"lobby"},
@@ -37,6 +37,7 @@ MOVES: dict[Mode, dict[Move, set[Mode]]] = {
     "lobby": _BETWEEN_GAMES,
     "calibration": _BETWEEN_GAMES,
     "replay": _BETWEEN_GAMES,
+    "show": {},  # `slaptarget replay --show`, which does nothing else
     "setup": {"edit": set(), "leave": {"lobby"}},
     "removal": {"remove": {"game"}, "back": {"lobby", "podium"}, "leave": {"lobby"}},
     "game": {"decide": {"podium"}, "back": {"lobby", "removal", "podium"}, "leave": {"lobby"}},

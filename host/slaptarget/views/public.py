@@ -4,7 +4,7 @@ from itertools import filterfalse
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from slaptarget.announce.voice import Caption, Speaker
 from slaptarget.cards import Language
@@ -33,22 +33,7 @@ class PlaybackView(Struct):
     can_close: bool  # it was started from the lobby, and closing it goes back there
 
 
-class Surroundings(Struct, kw_only=True):
-    """The part of a view that the table does not know: the voice, the screens and the network."""
-
-    run: str = ""  # new each time the daemon starts, as captions' ids begin again
-    captions: tuple[Caption, ...] = ()
-    speaker: Speaker = "nobody"
-    controllers: int = 0
-    lan: bool = False
-    photo_finish: str | None = None  # the picture's address
-    warnings: tuple[Message, ...] = ()
-
-    def around(self, view: "PublicView") -> "PublicView":
-        return replace(view, **asdict(self) | {"warnings": view.warnings + self.warnings})
-
-
-class PublicView(Surroundings):
+class PublicView(Struct):
     screen: Literal["lobby", "removal", "game", "calibration", "setup"]
     step: str
     language: Language
@@ -69,6 +54,14 @@ class PublicView(Surroundings):
     playback: PlaybackView | None = None
     missing_phones: tuple[str, ...] | None = None  # whose, if every player is to have their own
     setup: Struct | None = None
+    warnings: tuple[Message, ...] = ()
+    # The table does not know the rest, which the daemon supplies.
+    run: str = ""  # new each time the daemon starts, as captions' ids begin again
+    captions: tuple[Caption, ...] = ()
+    speaker: Speaker = "nobody"
+    controllers: int = 0
+    lan: bool = False
+    photo_finish: str | None = None  # the picture's address
 
 
 def match_view(

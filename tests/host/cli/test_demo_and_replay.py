@@ -164,4 +164,6 @@ async def test_a_recording_plays_on_the_display():
             await page.until(lambda: [p["points"] for p in page.game["players"]] == points)
         replay_server.wait_for_line("end of the recording")
     assert page.view["replay"]
-    assert len(page.received) > 20
+    ids = {caption["id"] for message in page.received for caption in message["view"]["captions"]}
+    assert len(ids) > 15
+    assert ids == set(range(1, len(ids) + 1))

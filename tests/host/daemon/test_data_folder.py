@@ -9,9 +9,9 @@ from contextlib import closing
 import msgspec
 import pytest
 
-from slaptarget.daemon.data_folder import Storage
-from slaptarget.daemon.saved_games import last_journal, load_game
 from slaptarget.errors import UserError
+from slaptarget.recordings.saved_games import last_journal, load_game
+from slaptarget.table.data_folder import Storage
 from tests.support.daemon import serving
 from tests.support.evening import Evening
 from tests.support.full_disk import full_disk

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from slaptarget.daemon import photos
-from slaptarget.daemon.saved_games import trace_path, traces_of
+from slaptarget.recordings.saved_games import trace_path, traces_of
 from slaptarget.virtual.orders import Lift, Press, Tap, ToCentre
 from tests.host.bench.command import bench, json_lines
 from tests.support.daemon import PATIENCE_S, serving

@@ -8,10 +8,10 @@ from click.testing import CliRunner
 
 from slaptarget.cli.replay import command
 from slaptarget.daemon.playback import IDLE_US, Playback
-from slaptarget.daemon.saved_games import default_folder
 from slaptarget.errors import UserError
 from slaptarget.recordings.lines import Recording, encode_line, open_recording
 from slaptarget.recordings.replay import Replay
+from slaptarget.recordings.saved_games import default_folder
 from slaptarget.views.lobby import TargetView
 from tests.support import events
 from tests.support.daemon import Running
@@ -109,3 +109,6 @@ async def test_a_replay_finds_a_free_port_keeps_its_language_and_restarts(tmp_pa
                 await replay.ask("POST", "/api/replay/restart")
                 await page.until(lambda: page.view["playback"]["state"] == "playing")
         assert page.view["language"] == "fr"
+        assert (await replay.ask("POST", "/api/replay/close")).status == 422
+        assert (await replay.ask("POST", "/api/deck", data=b"cat\ndog\n")).status == 422
+        assert (await replay.ask("GET", "/api/state")).body["replay"]

@@ -1,11 +1,11 @@
 import pytest
 
 from slap_protocol.reports import Heartbeat, Hello
-from slaptarget.daemon.data_folder import Storage
 from slaptarget.decks import parse_deck
 from slaptarget.errors import UserError
 from slaptarget.table import commands
 from slaptarget.table.commands import Rejected
+from slaptarget.table.data_folder import Storage
 from slaptarget.views.secret import current_secret
 from tests.support.evening import Evening, refusal
 from tests.support.full_disk import full_disk

@@ -4,7 +4,7 @@ from typing import get_args
 
 import pytest
 
-from slaptarget.daemon.saved_games import last_journal, load_game
+from slaptarget.recordings.saved_games import last_journal, load_game
 from slaptarget.table.states import MOVES, Mode
 from slaptarget.views.secret import current_secret
 from tests.support.evening import Evening, refusal
@@ -43,7 +43,7 @@ def journals(folder):
 
 def test_every_mode_has_its_moves_and_a_way_to_the_lobby():
     assert set(MOVES) == set(get_args(Mode))
-    assert all(moves["leave"] == {"lobby"} for moves in MOVES.values())
+    assert all(moves["leave"] == {"lobby"} for mode, moves in MOVES.items() if mode != "show")
 
 
 def test_a_move_that_the_table_does_not_list_is_refused(tmp_path):

@@ -2,6 +2,7 @@
 
 import os
 import re
+import secrets
 import time
 from contextlib import suppress
 from itertools import count
@@ -12,21 +13,19 @@ import filelock
 import msgspec
 
 from slaptarget import json_store
-from slaptarget.daemon.saved_games import (
+from slaptarget.decks import RecentCards
+from slaptarget.errors import UserError
+from slaptarget.messages import Phrase
+from slaptarget.recordings import pad_log
+from slaptarget.recordings.journal import Journal, SavedGame, beside, prepare_to_append
+from slaptarget.recordings.saved_games import (
     GAMES_FOLDER,
     LAST_GAME_FILE,
     last_journal,
     load_game,
     traces_of,
 )
-from slaptarget.daemon.saved_games import default_folder as default_folder
-from slaptarget.decks import RecentCards
-from slaptarget.errors import UserError
-from slaptarget.messages import Phrase
-from slaptarget.recordings import pad_log
-from slaptarget.recordings.journal import Journal, SavedGame, beside, prepare_to_append
 from slaptarget.table.lobby import Lobby
-from slaptarget.web.access import new_token
 from slaptarget.whole_file import OWNER_ONLY, file_problem, write_whole
 
 _TOKEN_FILE = "token"
@@ -128,7 +127,7 @@ class Storage:
         return self.renew_token()
 
     def renew_token(self) -> str:
-        token = new_token()
+        token = secrets.token_urlsafe(16)
         self.forget(_TOKEN_FILE)  # or after a failed write, a restart would bring the old one back
         self.keep(_TOKEN_FILE, f"{token}\n".encode())
         return token
