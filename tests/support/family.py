@@ -192,6 +192,9 @@ class Family(DryRun):
     def _note(self, lines, said):
         """On the family's clock, from which the game's slips at each loss."""
         slip_us = self.referee.clock.device_us(0) or 0
+        race = any(isinstance(line, events.Redraw) for line in lines) and self.bot.race
+        if race and self.now_us < race.hold_us:  # in time for the reader to see the new one
+            race.truth = self.match.state.sentence.answer
         self.journal += [replace(line, t_us=line.t_us + slip_us) for line in lines]
 
     def _draw_habit(self, race):
@@ -206,9 +209,11 @@ class Family(DryRun):
             self.hands.append(None)
             return
         self._own_up()
-        if isinstance(hand, pad_log.Arrival) and self.random.random() < MISSED_ABOVE:
-            below_us = [hit.t_us for hit in self.bot.race.hits if hit.t_us < hand.t_us]
-            if below_us and len(self.bot.race.hits) > 1:
+        # By the pile's ruling 5, a second hand that is felt stands against a first that was not.
+        may_be_missed = isinstance(hand, pad_log.Arrival) and self._habit is not changes_their_mind
+        if may_be_missed and self.random.random() < MISSED_ABOVE:
+            landed_us = [hit.t_us for hit in self.bot.race.hits]
+            if hand.t_us in landed_us and hand.t_us > min(landed_us):
                 return
         super()._report(hand)
 

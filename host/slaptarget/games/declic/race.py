@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from slaptarget.games.declic import events
 from slaptarget.games.declic.pad_record import PadRecord, Span
-from slaptarget.games.declic.reading import EARLY_US, FLIGHT_UNCERTAINTY_US, FLIGHT_US, PATIENCE_US
+from slaptarget.games.declic.reading import EARLY_US, FLIGHT_UNCERTAINTY_US, PATIENCE_US
 from slaptarget.games.declic.state import DeclicState
 from slaptarget.games.events import Event, Hit, Odds, Wait
 
@@ -19,6 +19,8 @@ GIVE_UP_US = 8_000_000  # on a sentence that nobody answers
 REACTION_US = 1_500_000  # from the last word to the slowest hand, and so from first hand to last
 HOVER_US = 1_000_000  # a hand that is back on its pad sooner was a feint, unless it was felt
 _ROUND_TRIP_US = 250_000  # no hand gets to the pile and back sooner
+_SLAP_AND_BACK_US = 550_000  # nor does one that lies there for a moment
+_ORDINARY_FLIGHT_US = 400_000  # at most
 _SLOWEST_FLIGHT_US = 1_000_000
 
 
@@ -86,19 +88,24 @@ def untimed_hands(
     """Every hand that may be in the pile unfelt, the likelier first. The last word was then."""
     landed_us = {hit.seat: hit.t_us for hit in reversed(record.landings) if hit.t_us >= word_us}
 
+    def is_above(away: Span) -> bool:
+        """A centre feels the bottom hand, and may miss one that lands on it."""
+        below_us = range(word_us - PATIENCE_US, away.from_us + _ORDINARY_FLIGHT_US)
+        return any(hit.t_us in below_us for hit in record.landings)
+
     def may_have_landed(away: Span) -> bool:
         if away.from_us > landed_us.get(away.hand // 2, t_us):
             return False
         if has_centre:
-            return away.until_us > word_us and away.length_us >= HOVER_US
+            is_their_slap = away.hand // 2 not in landed_us and is_above(away)
+            shortest_us = _SLAP_AND_BACK_US if is_their_slap else HOVER_US
+            return away.until_us > word_us and away.length_us >= shortest_us
         is_recent = away.from_us >= max(record.since_us, word_us - PATIENCE_US)
         return (is_recent or away.until_us > word_us) and away.length_us >= _ROUND_TRIP_US
 
     def odds(away: Span) -> Odds:
-        if has_centre:  # which feels the bottom hand, and may miss one above it
-            below_us = range(word_us - PATIENCE_US, away.from_us + 2 * FLIGHT_US)
-            is_above = any(hit.t_us in below_us for hit in record.landings)
-            fits = is_above and away.from_us >= word_us - EARLY_US
+        if has_centre:
+            fits = is_above(away) and away.from_us >= word_us - EARLY_US
         else:
             fits = away.from_us >= word_us - REACTION_US
         return "likely" if fits and away.length_us >= HOVER_US else "unlikely"
@@ -171,11 +178,8 @@ def _felt_race(record: PadRecord, state: DeclicState, vouched_us: int | None) ->
 
 def _unfelt_race(record: PadRecord, state: DeclicState, vouched_us: int | None) -> Race | None:
     """With no centre, the reader starts it: by a lift that everyone follows, or by a truth."""
-    if vouched_us:
-        absences = [away for hand in _hands(state) for away in record.absences(hand)]
-        from_us = max(record.ready_us, vouched_us - GIVE_UP_US)
-    else:
-        absences, from_us = _away(record, state), record.ready_us
+    absences = [away for hand in _hands(state) for away in record.absences(hand)]
+    from_us = max(record.ready_us, (vouched_us or 0) - GIVE_UP_US)
     hits = [
         _untimed(away, vouched_us or away.from_us, "likely")
         for away in sorted(absences, key=lambda away: away.from_us)
@@ -186,8 +190,8 @@ def _unfelt_race(record: PadRecord, state: DeclicState, vouched_us: int | None) 
     lines: Sequence[Event]
     if open_us is not None and answers:
         last_left_us = vouched_us or lunge_us(record, state, open_us)
-        if last_left_us is None:
-            return None
+        if last_left_us is None or (not vouched_us and answers > len(state.answering)):
+            return None  # more hands than players: they are sitting back
         due = events.Close(pile_is_still_us(open_us, last_left_us))
         lines = [events.Read(open_us), events.Open(open_us)]
     elif vouched_us and len({hit.seat for hit in hits}) >= min(2, len(state.answering)):

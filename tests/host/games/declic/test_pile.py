@@ -335,3 +335,60 @@ def test_one_truth_cannot_judge_hands_in_the_air_on_a_you_sentence():
     pile.wait(300 * MS)
     pile.submit(events.Truth(0, answer=True))
     assert pile.answer().question == ("truth", 1)
+
+
+@pytest.mark.parametrize(("away_ms", "question"), [(549, None), (550, ("verdict", 2, None))])
+def test_a_players_only_hand_may_have_landed_on_another_unfelt_and_come_back(away_ms, question):
+    moves = [*timed(5, 500), (400, "lift", 2), (400 + away_ms, "press", 2)]
+    assert Pile().read(*moves).answer(YES).question == question
+
+
+def test_with_no_centre_everyone_who_sits_back_starts_no_reading():
+    pile = Pile(3, has_centre=False, cards=cards(True))
+    pile.hold(0, 1, for_us=2 * SECOND)
+    pile.wait(300 * MS)
+    pile.lift(2, 3, 4, 5)
+    pile.wait(2 * SECOND)
+    pile.press(2, 4)
+    assert pile.answer().kinds == []
+
+
+@pytest.mark.parametrize(("others", "kinds"), [([], []), ([5, 7], ["Read", "Open", "Hit"])])
+def test_one_landing_after_a_resting_hand_lifts_is_a_stray_unless_everyone_lunged(others, kinds):
+    pile = Pile()
+    pile.hold(0, 1, for_us=2 * SECOND)
+    pile.wait(500 * MS)
+    pile.lift(3, *others)
+    pile.land(3)
+    assert pile.answer().kinds[:3] == kinds
+
+
+@pytest.mark.parametrize("has_centre", [True, False])
+def test_a_race_that_is_run_over_an_unsettled_one_voids_it(has_centre):
+    pile = Pile(3, has_centre)
+    moves = [*timed(3, 400), *timed(4, 500)] if has_centre else left((3, 200), (4, 300))
+    pile.read(*moves).answer().press(3, 4)
+    assert pile.read(*moves).answer(YES).verdict is None
+    assert "Void" in pile.kinds
+
+
+def test_a_sentence_that_is_read_on_through_its_void_is_not_judged():
+    pile = Pile(3, cards=cards(True, False))
+    pile.press(1)
+    pile.wait(SECOND)
+    pile.submit(events.Void(0))
+    pile.wait(3 * SECOND)
+    pile.lift(1)
+    pile.wait(400 * MS)
+    for pad in (3, 4):
+        pile.lift(pad)
+        pile.land(pad)
+    assert (pile.answer().verdict, pile.kinds.count("Void")) == (None, 2)
+
+
+@pytest.mark.parametrize(("after_ms", "verdict"), [(399, None), (400, (1, 2))])
+def test_a_tap_that_comes_with_a_question_does_not_answer_it(after_ms, verdict):
+    pile = Pile(3, has_centre=False, cards=cards(True)).read(*left((3, 400), (4, 500)))
+    pile.wait((2500 + after_ms) * MS)
+    pile.hold(YES)
+    assert pile.verdict == verdict
