@@ -74,8 +74,8 @@ class ShownGame:
     def _caption(self, said):
         book = Phrasebook(self._language, self.match.setup.players)
         captions = [
-            Caption(10 * self._steps + n, book.phrase(one), isinstance(one, Narration))
-            for n, one in enumerate(said, 1)
+            Caption(10 * self._steps + n, text, isinstance(one, Narration), one.kind, {}, text)
+            for n, (one, text) in enumerate(zip(said, map(book.phrase, said), strict=True), 1)
         ]
         self._said = captions or self._said
 

@@ -17,6 +17,7 @@ from slaptarget.messages import Language, Phrase, words
 # not known, all of it is given to the players.
 LONGEST_TAIL_S = 0.5
 
+_IS_MACOS = sys.platform == "darwin"
 _LONGEST_SPEECH_S = 90.0
 _FASTEST_S_A_CHARACTER = 0.01  # ordinary speech takes about 0.065
 _LEAST_PLAYED = 0.7  # of a sound's length: a program may end with the rest still in a buffer
@@ -30,8 +31,11 @@ class Unheard(Exception):
 class Speech:
     """The system's own synthesiser: `say` on macOS, else espeak-ng."""
 
+    def __init__(self) -> None:
+        self._is_installed = bool(shutil.which("say" if _IS_MACOS else "espeak-ng"))
+
     def speaks(self, language: Language) -> bool:
-        return _has_say() or shutil.which("espeak-ng") is not None
+        return self._is_installed
 
     def prepare(self, texts: Sequence[str]) -> None:
         """These will be said next, in this order."""
@@ -39,7 +43,7 @@ class Speech:
     async def say(self, text: str, language: Language) -> float:
         """Returns the seconds since the last sound, or a little more. Raises `Unheard`."""
         line = as_plain_line(text)  # on standard input, so that no name can become an option
-        if _has_say():
+        if _IS_MACOS:
             command = ["say", "-v", words(language).say("language.macos_voice"), "-f", "-"]
             await play(command, line, len(text) * _FASTEST_S_A_CHARACTER)
             return LONGEST_TAIL_S
@@ -107,7 +111,3 @@ async def _run(command: list[str], given: bytes) -> tuple[bytes, list[str]]:
             return output.read(), complaints
     except (OSError, subprocess.TimeoutExpired) as error:
         raise Unheard(error) from None
-
-
-def _has_say() -> bool:
-    return sys.platform == "darwin" and shutil.which("say") is not None

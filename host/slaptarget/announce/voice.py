@@ -32,27 +32,26 @@ class Caption(Struct):
     id: int
     text: str
     narration: bool  # a sentence that the host reads; the end of its speech opens the slapping
-    kind: str = ""
-    fields: dict[str, Any] = {}
-    speech: str = ""  # the text as it is to be said
-
-    def __post_init__(self) -> None:
-        self.speech = self.speech or self.text
+    kind: str
+    fields: dict[str, Any]
+    speech: str  # the text as it is to be said
 
 
 class Voice:
     def __init__(
         self,
         speech: Speech | None,
+        tell: Callable[[str], None],
         on_narrated: Callable[[int], None],
-        on_handed_over: Callable[[Speaker], None] = lambda failed: None,
+        on_failed: Callable[[Speaker], None],
     ) -> None:
-        """`on_narrated` is told how many microseconds ago the last word was."""
+        """`tell` logs. `on_narrated` is told how many microseconds ago the last word was."""
         self.captions: tuple[Caption, ...] = ()
         self.chosen: Speech | None = None
-        self._speech = speech
-        self._on_narrated = on_narrated
-        self._on_handed_over = on_handed_over
+        self._speech, self._tell = speech, tell
+        self._on_narrated, self._on_failed = on_narrated, on_failed
+        self._gathered: list[tuple[Announcement, Sequence[str]]] = []
+        self._scene: object = None
         self._browser: object = None
         self._failed: list[Speech] = []  # the latest last
         self._ids = count(1)
@@ -66,34 +65,27 @@ class Voice:
         source = self._narration[1] if self._narration else self._best()
         return "host" if isinstance(source, Speech) else source
 
-    def use_browser(self, browser: object) -> None:
-        """The page that offers to speak, or None."""
-        has_changed, self._browser = browser is not self._browser, browser
-        if has_changed and self._narration and self._narration[1] == "browser":
+    def gather(self, announcements: Sequence[Announcement], players: Sequence[str]) -> None:
+        """Until the next view, or a pause would cut off the void that came with it."""
+        self._gathered += [(one, players) for one in announcements]
+
+    def follow(self, scene: object, language: Language, browser: object, ahead: str | None) -> None:
+        """Before each view. `browser` offers to speak, and `ahead` may be narrated next."""
+        if self._is_closed:
+            return
+        has_moved, self._browser, self._language = browser is not self._browser, browser, language
+        if scene != self._scene:  # it silences the old one, and the chosen voice may try again
+            self._scene, self._failed = scene, [it for it in self._failed if it is not self.chosen]
+            self._hush()
+        if gathered := self._gathered:
+            self._gathered = []
+            self._deliver([self._caption(*one) for one in gathered])
+            self._tell(" ".join(caption.text for caption in self.captions))
+        elif has_moved and self._narration and self._narration[1] == "browser":
             self._deliver([self._narration[0]])
-
-    def announce(
-        self, announcements: Sequence[Announcement], players: Sequence[str], language: Language
-    ) -> None:
-        phrasebook, self._language = Phrasebook(language, players), language
-        captions = []
-        for one in announcements:
-            text, is_narration = phrasebook.phrase(one), isinstance(one, Narration)
-            captions.append(
-                Caption(0, text, is_narration, one.kind, asdict(one), self._aloud(text))
-            )
-        self._deliver(captions)
-
-    def expect(self, sentence: str | None) -> None:
-        """The sentence that may be narrated next, so that it can be got ready."""
-        texts = [caption.speech for caption in self.captions]
-        if self.chosen and self.chosen.speaks(self._language) and not self._is_closed:
-            self.chosen.prepare([*texts, self._aloud(sentence)] if sentence else texts)
-
-    def change_scene(self) -> None:
-        """The chosen voice gets another chance in each game."""
-        self._hush()
-        self._failed = [one for one in self._failed if one is not self.chosen]
+        if self.chosen and self.chosen.speaks(language):
+            texts = [caption.speech for caption in self.captions]
+            self.chosen.prepare([*texts, self._aloud(ahead)] if ahead else texts)
 
     def close(self) -> None:
         """Pages that leave and late news from the target must not set it talking again."""
@@ -102,9 +94,8 @@ class Voice:
 
     def spoken(self, caption_id: int) -> None:
         """By the browser, which cannot tell when its last sound was."""
-        if self._narration and self._task:
-            caption, source = self._narration
-            if (caption.id, source) == (caption_id, "browser"):
+        match self._narration:
+            case (caption, "browser") if caption.id == caption_id and self._task:
                 self._task.cancel()
                 self._end_narration(LONGEST_TAIL_S)
 
@@ -112,6 +103,11 @@ class Voice:
         self.captions, self._narration = (), None
         if self._task:
             self._task.cancel()
+
+    def _caption(self, one: Announcement, players: Sequence[str]) -> Caption:
+        text = Phrasebook(self._language, players).phrase(one)
+        is_narration = isinstance(one, Narration)
+        return Caption(0, text, is_narration, one.kind, asdict(one), self._aloud(text))
 
     def _aloud(self, text: str) -> str:
         def spelt_out(found: re.Match[str]) -> str:
@@ -122,22 +118,15 @@ class Voice:
         return _DURATION.sub(spelt_out, text)
 
     def _best(self) -> _Source:
-        def works(speech: Speech | None) -> bool:
-            return (
-                speech is not None and speech not in self._failed and speech.speaks(self._language)
-            )
-
-        if self.chosen and works(self.chosen):
-            return self.chosen
-        if self._browser:
+        voices = (one for one in (self.chosen, self._speech) if one and one not in self._failed)
+        working = [one for one in voices if one.speaks(self._language)]
+        if self._browser and self.chosen not in working:
             return "browser"
-        return self._speech if self._speech and works(self._speech) else "nobody"
+        return working[0] if working else "nobody"
 
     def _deliver(self, captions: Sequence[Caption]) -> None:
         """New ids tell a page to start speaking."""
         self._hush()
-        if self._is_closed:
-            return
         self.captions = tuple(replace(caption, id=next(self._ids)) for caption in captions)
         source = self._best()
         if narration := next((one for one in self.captions if one.narration), None):
@@ -183,7 +172,7 @@ class Voice:
     def _hand_over(self, failed: Speaker) -> None:
         if self._narration:
             self._deliver([self._narration[0]])
-        self._on_handed_over(failed)
+        self._on_failed(failed)
 
     def _end_narration(self, ago_s: float) -> None:
         self._narration = None

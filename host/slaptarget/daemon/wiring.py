@@ -12,7 +12,6 @@ from slaptarget import decks
 from slaptarget.announce.speech import Speech
 from slaptarget.announce.voice import Speaker, Voice
 from slaptarget.bots import VirtualTable
-from slaptarget.daemon.announcer import Announcer
 from slaptarget.daemon.clients import Clients
 from slaptarget.daemon.kept_cards import KeptCards
 from slaptarget.daemon.lights import Lights
@@ -57,10 +56,9 @@ class Daemon:
         warn: Tell,
     ) -> None:
         """Call on the event loop. `tell` and `warn` each write a line of the log."""
-        self.voice = Voice(speech, self._on_narrated, self._on_unheard)
+        self.voice = Voice(speech, tell, self._on_narrated, self._on_unheard)
         self._terminal = TerminalLog(tell, warn, lobby.language)
-        self._announcer = Announcer(self.voice, tell)
-        self.session = Session(storage, lobby, self._announcer.gather)
+        self.session = Session(storage, lobby, self.voice.gather)
         self.server = WebServer(self, address, lambda: self.session.lobby.language)
         self.link = TargetLink(self._on_link)
         self.start_when_connected: tuple[events.Start, Sequence[Entry]] | None = None
@@ -255,9 +253,9 @@ class Daemon:
         self._phones.tick()
         secret = self._follow_secret()
         session.changed = False
-        self.voice.use_browser(self._clients.voice)
-        self._announcer.speak(session.scene, (self.past.playback or session.lobby).language)
-        self.voice.expect(secret.sentence if secret else None)
+        language = (self.past.playback or session.lobby).language
+        ahead = secret.sentence if secret else None
+        self.voice.follow(session.scene, language, self._clients.voice, ahead)
         self._virtual_table.follow(session.referee)
         view = self._view()
         self._clients.show(view, secret, self.server.join_url, session.lobby.ages)

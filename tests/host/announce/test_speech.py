@@ -25,6 +25,7 @@ def espeak(tmp_path, monkeypatch):
         )
         script.chmod(0o755)
         monkeypatch.setenv("PATH", str(tmp_path))
+        monkeypatch.setattr("slaptarget.announce.speech._IS_MACOS", False)
 
     return install
 
@@ -36,6 +37,15 @@ async def test_a_name_is_only_text_and_the_time_since_the_last_sound_is_never_to
     assert 0.2 <= await Speech().say("-w $(x)\n[[a]]", "fr") <= 0.5
     assert (tmp_path / "given").read_text() == "-v fr -b 1 -z --stdin\n-w $(x) a\n"
     assert without_final_silence((tmp_path / "phrase.wav").read_bytes())[1] == 0.1
+
+
+async def test_macos_says_it_with_a_voice_of_the_language(espeak, tmp_path, monkeypatch):
+    espeak("sleep 0.1")
+    (tmp_path / "espeak-ng").rename(tmp_path / "say")
+    assert not Speech().speaks("fr")
+    monkeypatch.setattr("slaptarget.announce.speech._IS_MACOS", True)
+    assert (Speech().speaks("fr"), await Speech().say("Non.", "fr")) == (True, 0.5)
+    assert (tmp_path / "given").read_text() == "-v Thomas -f -\nNon.\n"
 
 
 @pytest.mark.parametrize(

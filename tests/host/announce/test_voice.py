@@ -32,12 +32,17 @@ class Loudspeaker(Speech):
 class Listener:
     def __init__(self, speech, chosen=None, browser=None):
         self.opened, self.failures = asyncio.Queue(), []
-        self.voice = Voice(speech, self.opened.put_nowait, self.failures.append)
+        self.voice = Voice(speech, print, self.opened.put_nowait, self.failures.append)
         self.voice.chosen = chosen
-        self.voice.use_browser(browser)
+        self.now = {"scene": 1, "language": "fr", "browser": browser, "ahead": None}
+
+    def sees(self, **changes):
+        self.now |= changes
+        self.voice.follow(**self.now)
 
     async def hears(self, *announcements, language="fr"):
-        self.voice.announce(announcements, ["Ana"], language)
+        self.voice.gather(announcements, ["Ana"])
+        self.sees(language=language)
         await asyncio.sleep(0)
 
 
@@ -64,7 +69,7 @@ async def test_a_sentence_that_no_voice_can_say_is_shown_until_it_has_been_read(
     await table.hears(Notice("resumed"), Narration("Non."))
     await asyncio.sleep(0)
     assert (table.voice.speaker, table.opened.empty()) == ("nobody", True)
-    table.voice.use_browser(PAGE)  # which would hide the words
+    table.sees(browser=PAGE)  # which would hide the words
     assert (table.voice.speaker, [one.text for one in table.voice.captions]) == ("nobody", ["Non."])
     assert await table.opened.get() == 0
     assert "no sound card" in caplog.text
@@ -74,10 +79,10 @@ async def test_a_sentence_starts_again_each_time_that_a_browser_gives_it_up():
     table = Listener(speech := Loudspeaker(), browser=PAGE)
     await table.hears(Notice("resumed"), Narration("Un chat."))
     abandoned = table.voice.captions[-1]
-    table.voice.use_browser(OTHER_PAGE)
+    table.sees(browser=OTHER_PAGE)
     table.voice.spoken(abandoned.id)
     assert (table.opened.empty(), table.voice.captions[0].text) == (True, "Un chat.")
-    table.voice.use_browser(None)
+    table.sees(browser=None)
     await table.opened.get()
     assert speech.said == ["Un chat."]
 
@@ -104,12 +109,12 @@ async def test_the_chosen_voice_comes_before_a_browser_in_its_language_and_while
     await table.hears(Notice("paused"), language="en")
     assert table.voice.speaker == "browser"
     await table.hears(Notice("paused"))
-    table.voice.expect("Un chat.")
+    table.sees(ahead="Un chat.")
     assert (chosen.said, chosen.prepared) == (["Pause."], ["Pause.", "Un chat."])
     chosen.works = False
     await table.hears(Narration("Un chat."))
     assert table.voice.speaker == "browser"
-    table.voice.change_scene()
+    table.sees(scene=2)
     assert table.voice.speaker == "host"
 
 
