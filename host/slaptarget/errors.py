@@ -38,3 +38,11 @@ def read_at_most(path: Path, most_bytes: int) -> bytes:
         limit = f"{most_bytes // 10**6} MB" if most_bytes >= 10**6 else f"{most_bytes // 1000} kB"
         raise BadInput(path, f"larger than the limit of {limit}")
     return data
+
+
+class Rejected(UserError):
+    """A command that cannot be obeyed. Pages translate `code`, and fall back on the text."""
+
+    def __init__(self, code: str, text: str) -> None:
+        super().__init__(text)
+        self.code = code

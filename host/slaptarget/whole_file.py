@@ -6,8 +6,13 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
+
+import msgspec
 
 from slaptarget.messages import Phrase
+
+_Kept = TypeVar("_Kept")
 
 OWNER_ONLY = 0o600
 _CAUSES = {
@@ -57,3 +62,18 @@ def write_whole(path: Path, content: bytes, private: bool = False) -> None:
             with suppress(FileNotFoundError):
                 path.chmod(OWNER_ONLY)  # or the draft would inherit a looser mode
         draft.write_bytes(content)
+
+
+def load_json(path: Path, kind: type[_Kept]) -> _Kept | None:
+    """None if the file is missing or damaged."""
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=kind)
+    except (OSError, ValueError, RecursionError, msgspec.DecodeError):
+        return None
+
+
+def save_json(path: Path, kept: object) -> None:
+    """For a file that is nice to keep and harmless to lose, so a failure is passed over."""
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(path, msgspec.json.encode(kept))

@@ -25,7 +25,7 @@ class Forgetful(RecentCards):
 
 @pytest.fixture(autouse=True)
 def no_disk(monkeypatch):
-    monkeypatch.setattr("slaptarget.json_store.save", lambda *_: None)
+    monkeypatch.setattr("slaptarget.decks.recent.save_json", lambda *_: None)
 
 
 def table(players, youngest, language):

@@ -15,7 +15,7 @@ from slaptarget.kit.calibration.procedure import Calibration
 from slaptarget.messages import words
 from slaptarget.table.lobby import Lobby
 from slaptarget.views import lobby as lobby_views
-from slaptarget.views.public import PublicView, match_view
+from slaptarget.views.public import PublicView, RemovalView, match_view
 from slaptarget.views.secret import Secret, SecretOffer
 from tests.support import events
 from tests.support.announcements import Narration, Phrasebook
@@ -140,7 +140,7 @@ def lobby(names, language="en", target=TARGET, game="declic", you=None, **fields
 
 def removal(names, language="en", words=()):
     view = PublicView("removal", "removal", language, TARGET, secret=SecretOffer("key", names[2]))
-    view.removal, view.controllers = lobby_views.RemovalView(names, 2, 4), 1
+    view.removal, view.controllers = RemovalView(names, 2, 4), 1
     return message(view, Secret(words=words) if words else None)
 
 

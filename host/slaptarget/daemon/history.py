@@ -9,11 +9,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-from slaptarget import json_store
 from slaptarget.errors import UserError
 from slaptarget.games import events
 from slaptarget.recordings.replay import Replay
 from slaptarget.recordings.saved_games import GAMES_FOLDER, game_id, journals, open_journal
+from slaptarget.whole_file import load_json, save_json
 
 _EVENTS_A_TURN = 100  # a millisecond or so; then the pads have the event loop again
 _STAMP = re.compile(r"(\d{4}-[01]\d-[0-3]\d)_([0-2]\d)([0-5]\d)([0-5]\d)")
@@ -63,7 +63,7 @@ class History:
         """The latest first."""
         async with self._listing:
             if self._summaries is None:
-                cache = json_store.load(self._cache, _Cache)
+                cache = load_json(self._cache, _Cache)
                 self._summaries = cache.summaries if cache else {}
             before, summaries = dict(self._summaries), {}
             for file_name, status in journals(self._games).items():
@@ -73,7 +73,7 @@ class History:
                     self._summaries[name] = _Summary(edition, game)
                 summaries[name] = self._summaries[name]
             if summaries != before:
-                json_store.save(self._cache, _Cache(2, summaries))
+                save_json(self._cache, _Cache(2, summaries))
             self._summaries = summaries
         games = (summary.game for summary in summaries.values())
         return sorted(games, key=lambda game: (game.started, game.id), reverse=True)

@@ -13,8 +13,7 @@ import msgspec
 
 from slaptarget import decks
 from slaptarget.cards import Answer, Sentence
-from slaptarget.errors import UserError
-from slaptarget.games.refusals import Rejected
+from slaptarget.errors import Rejected, UserError
 from slaptarget.messages import Phrase
 from slaptarget.table.data_folder import Storage
 from slaptarget.table.session import Session

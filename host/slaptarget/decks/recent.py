@@ -6,7 +6,7 @@ from typing import Literal
 
 import msgspec
 
-from slaptarget import json_store
+from slaptarget.whole_file import load_json, save_json
 
 _MAX_TEXTS = 250_000  # the largest decks of both games, and the built-in ones
 
@@ -21,7 +21,7 @@ class RecentCards:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        stored = json_store.load(self._path, _File)
+        stored = load_json(self._path, _File)
         self._texts = stored.texts if stored else ()
 
     def texts(self) -> tuple[str, ...]:
@@ -38,4 +38,4 @@ class RecentCards:
 
     def _keep(self, texts: tuple[str, ...]) -> None:
         self._texts = texts
-        json_store.save(self._path, _File(1, texts))
+        save_json(self._path, _File(1, texts))

@@ -2,5 +2,3 @@
 
 Time and randomness arrive in events, so folding a recording gives the game that was played.
 """
-
-__all__ = ["announcements", "events", "interface", "listing", "match"]

@@ -32,6 +32,10 @@ AMBER: Light = (255, 140, 0)
 RED: Light = (255, 0, 0)
 
 
+class Refused(Exception):
+    """The event makes no sense in this state, which it leaves as it was."""
+
+
 class Rules(Protocol[State]):
     """A state is frozen, and has `setup`, `points`, `turn`, `winners` and `finished`."""
 

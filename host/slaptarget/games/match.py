@@ -5,9 +5,8 @@ from typing import Any, NamedTuple
 
 from slaptarget.games import events
 from slaptarget.games.announcements import Announcement, Notice
-from slaptarget.games.interface import Secret
+from slaptarget.games.interface import Refused, Secret
 from slaptarget.games.listing import game_of
-from slaptarget.games.refusals import Refused
 
 _MOST_UNDOS = 100_000  # weeks of play, and about 450 MB of the largest game
 

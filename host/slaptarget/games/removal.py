@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
+from slaptarget.errors import Rejected
 from slaptarget.games.events import Start
-from slaptarget.games.refusals import Rejected
 from slaptarget.messages import Phrase
 
 

@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 from slap_protocol import codes
 from slap_protocol.reports import Meter
-from slaptarget.link.wired_seats import wired_seats
+from slaptarget.table.target_status import wired_seats
 
 PadState = Literal["ok", "shorted", "open", "frozen", "low", "unbuilt"]
 """`low`: far less capacitance than a pad has. `unbuilt`: nothing is wired to its seat."""

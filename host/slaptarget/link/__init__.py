@@ -1,3 +1,1 @@
 """The serial link: finding a target, talking to it, and getting it back when it goes."""
-
-__all__ = ["connection", "errors", "ports"]

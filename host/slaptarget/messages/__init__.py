@@ -10,8 +10,6 @@ from pathlib import Path
 from string import Formatter
 from typing import TYPE_CHECKING, Any, Literal, Self
 
-__all__ = ["LANGUAGES", "Language", "Phrase", "Words", "system_language", "words"]
-
 _FOLDER = Path(__file__).parent
 LANGUAGES = tuple(sorted(file.parent.name for file in _FOLDER.glob("??/common.toml")))
 if TYPE_CHECKING:

@@ -9,10 +9,10 @@ import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from slaptarget.cards import Language
+from slaptarget.errors import Rejected as Rejected
 from slaptarget.games import events
 from slaptarget.games.choices import Age
 from slaptarget.games.listing import GAMES, any_event
-from slaptarget.games.refusals import Rejected as Rejected
 from slaptarget.messages import Phrase
 from slaptarget.text import is_invisible, printable
 

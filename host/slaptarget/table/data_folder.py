@@ -12,7 +12,6 @@ from typing import Any
 import filelock
 import msgspec
 
-from slaptarget import json_store
 from slaptarget.decks import RecentCards
 from slaptarget.errors import UserError
 from slaptarget.messages import Phrase
@@ -26,7 +25,7 @@ from slaptarget.recordings.saved_games import (
     traces_of,
 )
 from slaptarget.table.lobby import Lobby
-from slaptarget.whole_file import OWNER_ONLY, file_problem, write_whole
+from slaptarget.whole_file import OWNER_ONLY, file_problem, load_json, save_json, write_whole
 
 _TOKEN_FILE = "token"
 _LAN_FILE = "phones_may_join"
@@ -100,13 +99,13 @@ class Storage:
             (self.folder / name).unlink()
 
     def load_lobby(self) -> Lobby | None:
-        flat = json_store.load(self._lobby, dict[str, Any])
+        flat = load_json(self._lobby, dict[str, Any])
         with suppress(msgspec.ValidationError):
             return None if flat is None else Lobby.from_flat(flat)
         return None
 
     def save_lobby(self, lobby: Lobby) -> None:
-        json_store.save(self._lobby, lobby.stored())
+        save_json(self._lobby, lobby.stored())
 
     def load_lan(self) -> bool:
         return (self.folder / _LAN_FILE).exists()

@@ -4,12 +4,11 @@ import copy
 from typing import Any, get_args
 
 from slaptarget import decks
-from slaptarget.errors import UserError
+from slaptarget.errors import Rejected, UserError
 from slaptarget.games.choices import Player
 from slaptarget.games.events import Start
 from slaptarget.games.interface import NO_CARDS, Deal
 from slaptarget.games.listing import GAMES, game_of
-from slaptarget.games.refusals import Rejected
 from slaptarget.games.removal import Removal
 from slaptarget.messages import Phrase
 from slaptarget.table.lobby import Lobby

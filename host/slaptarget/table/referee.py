@@ -11,12 +11,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from slap_protocol import codes, reports
+from slaptarget.errors import Rejected
 from slaptarget.games import events
 from slaptarget.games.announcements import Announcement, Notice
 from slaptarget.games.events import Event
 from slaptarget.games.gestures import LOTS_US
 from slaptarget.games.match import Match
-from slaptarget.games.refusals import Rejected
 from slaptarget.messages import Phrase
 from slaptarget.table.clock import GameClock
 from slaptarget.table.secret_watch import SecretWatch

@@ -70,13 +70,9 @@ class Session:
         return self.state.referee if isinstance(self.state, Playing) else None
 
     @property
-    def removal(self) -> Removal | None:
-        return self.state.removal if isinstance(self.state, Removing) else None
-
-    @property
     def step(self) -> str:
-        within = self.referee.step if self.referee else self.removal.seat if self.removal else 0
-        return f"{self.scene}.{within}"
+        seat = self.state.removal.seat if isinstance(self.state, Removing) else 0
+        return f"{self.scene}.{self.referee.step if self.referee else seat}"
 
     @property
     def rematch_armed(self) -> bool:

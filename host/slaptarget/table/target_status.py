@@ -1,12 +1,23 @@
 """What is known of the target, from the link's news."""
 
+from collections.abc import Iterable
+
 from slap_protocol import codes, reports
 from slaptarget.link.errors import LinkError, NoTarget
 from slaptarget.link.keeper import Connected, Disconnected, LinkNews
-from slaptarget.link.wired_seats import wired_seats
 
 _PRACTICE_US = 1_000_000  # slaps this close together are one race
 _HELD_US = 4_000_000  # longer than anyone holds a pad, unless they are reading
+
+
+def wired_seats(is_unused: Iterable[bool]) -> int:
+    """The firmware scans every pin, but a smaller disc leaves out the last seats.
+
+    On the full kit an unused pin reads as shorted: the breadboard gives it no resistor to charge
+    through, and the carrier's guide links its terminal to ground. An empty terminal would not do,
+    since it can read nearly as high as a sound pad.
+    """
+    return max((pad // 2 + 1 for pad, unused in enumerate(is_unused) if not unused), default=0)
 
 
 class TargetStatus:

@@ -1,4 +1,4 @@
-"""The lobby, the removal and the target's state."""
+"""The lobby and the target's state."""
 
 from itertools import pairwise
 from typing import Literal
@@ -9,9 +9,7 @@ from slap_firmware import VERSION
 from slap_protocol import codes
 from slaptarget.games.events import Style, name_of
 from slaptarget.games.listing import GAMES
-from slaptarget.games.removal import Removal
-from slaptarget.messages import Language, words
-from slaptarget.recordings.journal import SavedGame
+from slaptarget.messages import words
 from slaptarget.table.commands import Rejected
 from slaptarget.table.lobby import FlatLobby
 from slaptarget.table.session import Session
@@ -23,10 +21,6 @@ class Message(Struct):
 
     code: str
     text: str
-
-
-def worded(rejection: Rejected | None, language: Language) -> Message | None:
-    return Message(rejection.code, words(language).of(rejection)) if rejection else None
 
 
 class FaultyPad(Struct):
@@ -88,12 +82,6 @@ class LobbyView(Struct):
     offers_opponents: bool = False
 
 
-class RemovalView(Struct):
-    players: tuple[str, ...]
-    seat: int
-    count: int
-
-
 def target_view(session: Session) -> TargetView:
     target, language = session.target, session.lobby.language
     if target is session.phones:
@@ -132,23 +120,22 @@ def lobby_view(session: Session) -> LobbyView:
         name = ours.file_names or words(lobby.language).say("deck.ours")
         notes = tuple(note for deck in ours.files.values() for note in deck.notes)
         own_deck = OwnDeck(name, len(ours), notes, in_words(too_small) if too_small else None)
-    options = lobby.flat()
+    options, saved = lobby.flat(), None
+    if session.saved:
+        setup, state = session.saved.match.setup, session.saved.match.state
+        saved = SavedGameView(name_of(setup), setup.players, state.points, state.finished)
     return LobbyView(
         options,
         *GAMES[lobby.game].start_line.player_limits,
         claiming=lobby.claiming.name if lobby.claiming else None,
         practice=_practice(session.target),
         own_deck=own_deck,
-        saved_game=_saved_game(session.saved) if session.saved else None,
-        problem=worded(problem, lobby.language),
+        saved_game=saved,
+        problem=Message(problem.code, in_words(problem)) if problem else None,
         style="pads" if lobby.phones else options.style or "pads",
         first_run=session.is_first_run,
         offers_opponents=session.offers_opponents,
     )
-
-
-def removal_view(removal: Removal) -> RemovalView:
-    return RemovalView(removal.setup.players, removal.seat, removal.count)
 
 
 def _practice(target: TargetStatus) -> list[PracticeSlap]:
@@ -166,8 +153,3 @@ def _practice(target: TargetStatus) -> list[PracticeSlap]:
         )
         for slap, tie in zip(slaps, [False, *ties], strict=False)
     ]
-
-
-def _saved_game(saved: SavedGame) -> SavedGameView:
-    state = saved.match.state
-    return SavedGameView(name_of(state.setup), state.setup.players, state.points, state.finished)

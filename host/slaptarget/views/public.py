@@ -13,16 +13,14 @@ from slaptarget.games.match import Match
 from slaptarget.messages import words
 from slaptarget.table.session import Session
 from slaptarget.table.states import Aside, InLobby, Playing, Removing
-from slaptarget.views.lobby import (
-    LobbyView,
-    Message,
-    RemovalView,
-    TargetView,
-    lobby_view,
-    removal_view,
-    target_view,
-)
+from slaptarget.views.lobby import LobbyView, Message, TargetView, lobby_view, target_view
 from slaptarget.views.secret import SecretOffer, current_secret
+
+
+class RemovalView(Struct):
+    players: tuple[str, ...]
+    seat: int
+    count: int
 
 
 class PlaybackView(Struct):
@@ -89,7 +87,8 @@ def session_view(session: Session, secret_is_held: bool = False) -> PublicView:
             fields = {"screen": mode, mode: shown, "lobby": lobby_view(session)}
             view = replace(PublicView("lobby", *common), **fields)
         case Removing(removal):
-            view = PublicView("removal", *common, removal=removal_view(removal), can_undo=True)
+            view = PublicView("removal", *common, can_undo=True)
+            view.removal = RemovalView(removal.setup.players, removal.seat, removal.count)
         case Playing(referee):
             gestures = referee.gestures
             view = match_view(referee.match, referee.clock.t_us, *common)

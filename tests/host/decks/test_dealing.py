@@ -7,9 +7,8 @@ import pytest
 
 from slaptarget.cards import Sentence
 from slaptarget.decks import FamilyCards, RecentCards, Stock, Word, builtin_items, limits, playable
-from slaptarget.errors import UserError
+from slaptarget.errors import Rejected, UserError
 from slaptarget.games.choices import Player
-from slaptarget.games.refusals import Rejected
 from slaptarget.table.dealing import Dealer
 from slaptarget.table.lobby import Lobby
 from tests.host.decks.reading import deck_of
@@ -19,7 +18,7 @@ from tests.support.readings import heard_before_a_repeat, sentences_read
 
 @pytest.fixture
 def dealer(tmp_path, monkeypatch):
-    monkeypatch.setattr("slaptarget.json_store.save", lambda *_: None)
+    monkeypatch.setattr("slaptarget.decks.recent.save_json", lambda *_: None)
     return Dealer(RecentCards(tmp_path / "recent.json"))
 
 

@@ -6,8 +6,7 @@ from msgspec.structs import replace
 from slaptarget.games.announcements import Announcement, GameOver
 from slaptarget.games.events import Hit, Start
 from slaptarget.games.gestures import Gestures
-from slaptarget.games.interface import Game, leaders
-from slaptarget.games.refusals import Refused
+from slaptarget.games.interface import Game, Refused, leaders
 
 POINTS_TO_WIN = 3
 REST_US = 1_000_000

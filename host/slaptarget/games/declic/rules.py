@@ -10,8 +10,7 @@ from slaptarget.games.declic.reading import Reading, closing_us, first_hand_stan
 from slaptarget.games.declic.scoring import next_reader, with_an_unread_sentence
 from slaptarget.games.declic.state import DeclicState, Reactions
 from slaptarget.games.events import Event, Hit
-from slaptarget.games.interface import Outcome, early_winners, shuffled
-from slaptarget.games.refusals import Refused
+from slaptarget.games.interface import Outcome, Refused, early_winners, shuffled
 
 PILE = 5
 

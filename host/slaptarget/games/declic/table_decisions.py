@@ -17,8 +17,7 @@ from slaptarget.games.declic.questions import (
 from slaptarget.games.declic.reading import Reading, Truths
 from slaptarget.games.declic.scoring import settle
 from slaptarget.games.declic.state import DeclicState
-from slaptarget.games.interface import Outcome
-from slaptarget.games.refusals import Refused
+from slaptarget.games.interface import Outcome, Refused
 
 
 def give_truth(state: DeclicState, truths: Truths) -> Outcome[DeclicState]:

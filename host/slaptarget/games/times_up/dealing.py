@@ -6,9 +6,9 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from slaptarget.errors import Rejected
 from slaptarget.games.choices import Choices
 from slaptarget.games.interface import Deal
-from slaptarget.games.refusals import Rejected
 from slaptarget.games.removal import Removal
 from slaptarget.games.times_up.events import TimesUpStart
 from slaptarget.messages import Phrase

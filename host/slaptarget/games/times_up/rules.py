@@ -4,8 +4,7 @@ from msgspec.structs import replace
 
 from slaptarget.games.announcements import Announcement, GameOver, Notice
 from slaptarget.games.events import Event
-from slaptarget.games.interface import Outcome, early_winners, leaders, shuffled
-from slaptarget.games.refusals import Refused
+from slaptarget.games.interface import Outcome, Refused, early_winners, leaders, shuffled
 from slaptarget.games.times_up import events
 from slaptarget.games.times_up.announcements import (
     NextSpeaker,
