@@ -7,8 +7,7 @@ from random import Random
 
 from slap_protocol.reports import Report
 from slaptarget.games.match import Match
-from slaptarget.link.phone import Phone
-from slaptarget.link.phone_target import PhoneTarget
+from slaptarget.link.phone import Phone, PhoneTarget
 from slaptarget.table.referee import Referee
 from tests.support import events
 from tests.support.games import MS, SECOND, declic

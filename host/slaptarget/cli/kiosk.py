@@ -6,6 +6,7 @@ import socket
 import subprocess
 import tempfile
 import time
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 import click
@@ -55,8 +56,6 @@ def _browse(browser: list[str], url: str) -> int:
 
 def _answers(url: str) -> bool:
     address = urlsplit(url)
-    try:
-        socket.create_connection((address.hostname, address.port or 80), _RETRY_S).close()
-    except OSError:
-        return False
-    return True
+    with suppress(OSError), socket.create_connection((address.hostname, address.port or 80), 1):
+        return True
+    return False

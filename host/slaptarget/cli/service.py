@@ -1,5 +1,6 @@
-"""`slaptarget service`"""
+"""`slaptarget service`: the systemd unit and the desktop autostart that make an appliance."""
 
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,15 +12,40 @@ from click.core import ParameterSource
 
 from slaptarget.cli import play
 from slaptarget.cli.output import tell, user_language
-from slaptarget.daemon import service_files
 from slaptarget.decks import read_deck
 from slaptarget.errors import BadInput, UserError
 from slaptarget.messages import Phrase
+from slaptarget.text import printable
 from slaptarget.whole_file import write_whole
 
 _UNIT = Path("systemd/user/slaptarget.service")
 _ENABLING_LINK = Path("systemd/user/default.target.wants/slaptarget.service")
 _AUTOSTART = Path("autostart/slaptarget-kiosk.desktop")
+_MARK = "# Written by `slaptarget service`, which replaces this file when it is run again."
+# A user's own unit needs no root, and shares the desktop's sound.
+_UNIT_TEXT = f"""{_MARK}
+[Unit]
+Description=slaptarget, the referee of Déclic!? and Time's Up!
+# Nobody is there to start it by hand, so never give up.
+StartLimitIntervalSec=0
+
+[Service]
+ExecStart=%s
+Restart=always
+RestartSec=3
+TimeoutStopSec=15
+SyslogIdentifier=slaptarget
+
+[Install]
+WantedBy=default.target
+"""
+_AUTOSTART_TEXT = f"""{_MARK}
+[Desktop Entry]
+Type=Application
+Name=slaptarget
+Exec=%s
+Terminal=false
+"""
 _ALWAYS = ("--resume", "--no-browser")
 _PASSED_ON = [
     option for option in play.command.params if option.opts[0] not in (*_ALWAYS, "--lan", "--start")
@@ -46,9 +72,7 @@ def command(install: bool, remove: bool, no_kiosk: bool, no_lan: bool, **options
         _make_so(folder, files)
         tell(Phrase("service.installed" if install else "service.uninstalled"))
     else:
-        click.echo(
-            "\n".join(f"# {folder / name}\n{text}" for name, text in files.items()), nl=False
-        )
+        click.echo("\n".join(f"# {folder / name}\n{text}" for name, text in files.items()).rstrip())
 
 
 def _files(options: dict[str, Any], lan: bool, with_kiosk: bool) -> dict[Path, str]:
@@ -57,16 +81,29 @@ def _files(options: dict[str, Any], lan: bool, with_kiosk: bool) -> dict[Path, s
     play.check_lan(lan, options["http"][0])
     for path in options["deck_paths"]:
         read_deck(path, user_language())
+    if re.search(r"""["'\\]""", sys.executable):  # systemd refuses these, however they are escaped
+        raise UserError(Phrase("service.unfit", text=sys.executable))
+    if with_kiosk and options["http"][1] == 0:
+        raise UserError(Phrase("service.needs_fixed_port"))
     # -P: a folder called slaptarget in the home folder must not be taken for the program.
-    program = (sys.executable, "-P", "-m", "slaptarget")
-    arguments = ["--lan" if lan else "--no-lan", *_ALWAYS, *_as_typed(options)]
-    files = {_UNIT: service_files.unit([*program, "play", *arguments])}
+    module = ("-P", "-m", "slaptarget")
+    daemon = [*module, "play", "--lan" if lan else "--no-lan", *_ALWAYS, *_as_typed(options)]
+    escaped = (re.sub(r'["\\]', r"\\\g<0>", word).replace("$", "$$") for word in daemon)
+    files = {_UNIT: _UNIT_TEXT % _command_line(sys.executable, *escaped)}
     if with_kiosk:
-        if options["http"][1] == 0:
-            raise UserError(Phrase("service.needs_fixed_port"))
-        kiosk = [*program, "kiosk", *_as_typed({"http": options["http"]})]
-        files[_AUTOSTART] = service_files.autostart(kiosk)
+        kiosk = [sys.executable, *module, "kiosk", *_as_typed({"http": options["http"]})]
+        # A desktop entry's backslashes are read twice: as a string's, then as a command's.
+        escaped = (re.sub(r'["`$\\]', r"\\\g<0>", word).replace("\\", "\\\\") for word in kiosk)
+        files[_AUTOSTART] = _AUTOSTART_TEXT % _command_line(*escaped)
     return files
+
+
+def _command_line(*words: str) -> str:
+    for word in words:
+        if printable(word) != word:
+            raise UserError(Phrase("service.unfit", text=printable(word)))
+    quoted = (word if re.fullmatch(r"(?a)[\w@+=:,./-]+", word) else f'"{word}"' for word in words)
+    return " ".join(quoted).replace("%", "%%")
 
 
 def _as_typed(options: dict[str, Any]) -> Iterator[str]:
@@ -85,7 +122,7 @@ def _as_typed(options: dict[str, Any]) -> Iterator[str]:
 def _make_so(folder: Path, files: dict[Path, str]) -> None:
     """Leaves these files of ours and no others, and enables the unit as `systemctl` would."""
     for path in (folder / _UNIT, folder / _AUTOSTART):
-        if path.exists() and service_files.MARK.encode() not in path.read_bytes():
+        if path.exists() and _MARK.encode() not in path.read_bytes():
             raise BadInput(path, Phrase("service.not_ours"))
     link = folder / _ENABLING_LINK
     link.unlink(missing_ok=True)

@@ -3,8 +3,7 @@
 import time
 
 from slap_protocol import codes
-from slaptarget.link.phone import Phone
-from slaptarget.link.phone_target import PhoneTarget
+from slaptarget.link.phone import Phone, PhoneTarget
 from slaptarget.messages import Phrase
 from slaptarget.table import commands
 from slaptarget.table.commands import Rejected, clean_name

@@ -8,20 +8,27 @@ may read what is public, and nothing else.
 
 import base64
 import hmac
-import ipaddress
 import secrets
 import socket
+from ipaddress import IPv4Address, IPv6Address, ip_address
 from urllib.parse import urlsplit
 
 from aiohttp import web
 
-_PROXY_HEADERS = ("Forwarded", "X-Forwarded-For")
+_PUBLIC_PATHS = ("/ws", "/api/state", "/api/schema", "/api/photo.svg")
+_WATCHERS_PATHS = (*_PUBLIC_PATHS, "/ws/display", "/ws/controller", "/api/games")
+_HEADERS = {
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-cache",
+    "Vary": "Origin",
+}
 _WATCH_TOKEN_LETTERS = 12  # 60 bits, and few enough to type with a TV's remote
 
 
-def _address(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+def _address(text: str) -> IPv4Address | IPv6Address | None:
     try:
-        address = ipaddress.ip_address(text)
+        address = ip_address(text)
     except ValueError:
         return None
     return getattr(address, "ipv4_mapped", None) or address
@@ -34,11 +41,6 @@ def is_loopback(host: str) -> bool:
 
 def new_token() -> str:
     return secrets.token_urlsafe(16)
-
-
-def is_own_site(request: web.Request) -> bool:
-    host, origin = request.headers.get("Host", "").lower(), request.headers.get("Origin")
-    return origin is None or origin.lower() in (f"http://{host}", f"https://{host}")
 
 
 class Access:
@@ -54,22 +56,41 @@ class Access:
         digest = hmac.digest(self.token.encode(), b"watch", "sha256")
         return base64.b32encode(digest).decode().lower()[:_WATCH_TOKEN_LETTERS]
 
+    def objection(self, request: web.Request, lan: bool) -> str | None:
+        """The phrase that says why a request is refused, if it is."""
+        host, origin = request.headers.get("Host", "").lower(), request.headers.get("Origin")
+        is_own_site = origin is None or origin.lower() in (f"http://{host}", f"https://{host}")
+        if not (is_own_site or self._is_allowed_to_read(request)):
+            return "daemon.other_site"
+        if not (lan or is_loopback(request.remote or "")):
+            return "daemon.closed_to_network"
+        is_watching = request.path in _WATCHERS_PATHS and _offers(request, self.watch_token)
+        is_a_page = not request.path.startswith(("/api/", "/ws"))
+        return None if is_a_page or is_watching or self.is_trusted(request) else "daemon.scan_first"
+
     def is_local(self, request: web.Request) -> bool:
-        proxied = any(header in request.headers for header in _PROXY_HEADERS)
-        return is_loopback(request.remote or "") and not proxied and self._is_own_name(request)
-
-    def is_trusted(self, request: web.Request) -> bool:
-        return self.is_local(request) or _offers(request, self.token)
-
-    def may_watch(self, request: web.Request) -> bool:
-        return self.is_trusted(request) or _offers(request, self.watch_token)
-
-    def _is_own_name(self, request: web.Request) -> bool:
         try:
             name = urlsplit(f"//{request.headers.get('Host', '')}").hostname or ""
         except ValueError:
             return False
-        return name in self._names or _address(name) is not None
+        is_own_name = name in self._names or _address(name) is not None
+        is_proxied = "Forwarded" in request.headers or "X-Forwarded-For" in request.headers
+        return is_loopback(request.remote or "") and is_own_name and not is_proxied
+
+    def is_trusted(self, request: web.Request) -> bool:
+        return self.is_local(request) or _offers(request, self.token)
+
+    async def add_headers(self, request: web.Request, response: web.StreamResponse) -> None:
+        framers = self.allowed_origins if request.path == "/overlay" else ()
+        ancestors = " ".join(sorted(framers)) or "'none'"
+        policy = f"default-src 'self'; frame-ancestors {ancestors}; base-uri 'none'"
+        response.headers.update({**_HEADERS, "Content-Security-Policy": policy})
+        if self._is_allowed_to_read(request):
+            response.headers["Access-Control-Allow-Origin"] = request.headers["Origin"]
+
+    def _is_allowed_to_read(self, request: web.Request) -> bool:
+        origin = request.headers.get("Origin")
+        return request.path in _PUBLIC_PATHS and origin in self.allowed_origins
 
 
 def _offers(request: web.Request, token: str) -> bool:

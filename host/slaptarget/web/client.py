@@ -3,6 +3,7 @@
 import asyncio
 import time
 from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Literal
 
 from aiohttp import WSMsgType, web
@@ -13,17 +14,15 @@ _PING_S = 0.5
 _PLAYERS_PING_S = 0.1  # a player's touches come back with the answers
 
 
+@dataclass(eq=False)
 class Client:
-    def __init__(
-        self, socket: web.WebSocketResponse, role: Role, trusted: bool, local: bool
-    ) -> None:
-        self.socket = socket
-        self.role = role
-        self.trusted = trusted
-        self.local = local
-        self.player: str | None = None  # whose own phone this is
-        self._newest = b""
-        self._wake = asyncio.Event()
+    socket: web.WebSocketResponse
+    role: Role
+    trusted: bool
+    local: bool
+    player: str | None = None  # whose own phone this is
+    _newest: bytes = b""
+    _wake: asyncio.Event = field(default_factory=asyncio.Event)
 
     def post(self, message: bytes) -> None:
         if message != self._newest:

@@ -1,4 +1,4 @@
-"""The socket that the pages are served on, and the guard in front of every route."""
+"""The socket that the pages are served on, and the routes behind it."""
 
 import asyncio
 import errno
@@ -16,28 +16,18 @@ from aiohttp.typedefs import Handler
 
 from slaptarget.errors import UserError
 from slaptarget.messages import Language, Phrase, words
-from slaptarget.web.access import Access, is_loopback, is_own_site
+from slaptarget.web.access import Access, is_loopback
 from slaptarget.web.addresses import lan_addresses
-from slaptarget.web.backend import Backend
 from slaptarget.web.page_files import page_routes
-from slaptarget.web.sockets import Sockets
-from slaptarget.web.uploads import Uploads
+from slaptarget.web.sockets import Backend, Sockets
 
-__all__ = ["Action", "Address", "Backend", "NotFound", "WebServer", "local_url"]
-
-# Called with the blanks of its path. It gives the reply's fields, or raises `UserError`.
+# It gives the reply's fields, or raises `UserError`.
 Action = Callable[..., Awaitable[Mapping[str, object] | None]]
 
 _EVERY_INTERFACE = "0.0.0.0"
 _IDLE_S = 30.0  # or silent connections would pile up until no file could be opened
-_PUBLIC_PATHS = ("/ws", "/api/state", "/api/schema", "/api/photo.svg")
-_WATCHERS_PATHS = (*_PUBLIC_PATHS, "/ws/display", "/ws/controller", "/api/games")
-_HEADERS = {
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "same-origin",
-    "Cache-Control": "no-cache",
-    "Vary": "Origin",
-}
+_STALL_S = 10.0  # a phone that falls asleep in an upload must not keep the others waiting
+_NAME_CHARACTERS = 100
 _CLIENTS_FAULTS = (ConnectionError, HttpProcessingError, web.RequestPayloadError)
 
 # A client that hangs up or talks nonsense is not the table's trouble. Our own faults are logged.
@@ -60,10 +50,6 @@ class Links(msgspec.Struct):
     overlay: str
 
 
-class _PortInUse(UserError):
-    pass
-
-
 class NotFound(UserError):
     """An action was asked about something that is not there."""
 
@@ -80,19 +66,24 @@ class WebServer:
         self._host, self._port, self._advertise = address
         self.access = Access(self._host)
         self._sockets = Sockets(backend, self.access)
-        self._bound_host = self._host
         self._addresses: list[str] = []  # each HOST:PORT that other machines can use, best first
         self._switching = asyncio.Lock()
         self._listener: asyncio.Server | None = None
-        self._application = web.Application(middlewares=[self._guard])
+        application = web.Application(middlewares=[self._guard])
+        application.on_response_prepare.append(self.access.add_headers)
         self._runner = web.AppRunner(
-            self._application,
+            application,
             logger=_log,
             access_log=None,
             keepalive_timeout=_IDLE_S,
             shutdown_timeout=0.5,
         )
-        self._add_own_routes()
+        self._router = application.router
+        self._router.add_routes([*page_routes(), *self._sockets.routes])
+        self._router.add_get("/api/state", self._state)
+        self._router.add_get("/api/links", self._list_links)
+        self._router.add_get("/api/qr.svg", self._qr_code)
+        self._router.add_get("/api/photo.svg", self._photo_finish)
 
     @property
     def url(self) -> str:
@@ -109,25 +100,33 @@ class WebServer:
         return next((link.join for link in self.links), None)
 
     def add_action(self, method: str, path: str, action: Action) -> None:
-        """A JSON route, for trusted clients unless its path is one for watchers."""
-        self._add_json_route(method, path, lambda request: action(**request.match_info))
+        """The action is given the blanks of its path."""
 
-    def add_form(self, path: str, action: Action) -> None:
-        """The same for a POST, whose body the action is given."""
+        async def handle(request: web.Request) -> web.Response:
+            return _json(await action(**request.match_info))
 
-        async def answer(request: web.Request) -> Mapping[str, object] | None:
-            return await action(await request.read())
+        self._router.add_route(method, path, handle)
 
-        self._add_json_route("POST", path, answer)
+    def add_upload(self, path: str, most_bytes: int, action: Action) -> None:
+        """The action is given a body and its name. One at a time, so many need no more memory."""
+        turn = asyncio.Lock()
+
+        async def handle(request: web.Request) -> web.Response:
+            _check_size(request.content_length or 0, most_bytes)
+            name = request.query.get("name", "deck")[-_NAME_CHARACTERS:]
+            async with turn:
+                return _json(await action(await _body(request, most_bytes), name))
+
+        self._router.add_post(path, handle)
 
     def add_file(self, path: str, content_type: str, make: Callable[..., bytes | None]) -> None:
-        """For trusted clients. `make` runs in a thread, with the blanks of the path."""
+        """`make` runs in a thread, with the blanks of the path."""
 
         async def handle(request: web.Request) -> web.Response:
             body = await asyncio.to_thread(make, **request.match_info)
             return web.Response(body=body, status=200 if body else 404, content_type=content_type)
 
-        self._application.router.add_get(path, handle)
+        self._router.add_get(path, handle)
 
     async def start(self, lan: bool, any_port: bool = False) -> None:
         """With `any_port`, a port that is taken gives way to a free one."""
@@ -135,7 +134,7 @@ class WebServer:
         lan = lan or not is_loopback(self._host)
         try:
             await self._listen(lan)
-        except _PortInUse:
+        except UserError:
             if not any_port:
                 raise
             self._port = 0
@@ -161,10 +160,9 @@ class WebServer:
 
     def find_lan_address(self) -> bool:
         """Whether it has changed: after a power cut, the router is slower to start than we are."""
-        before, host = self._addresses, self._bound_host
-        hosts = lan_addresses() if host == _EVERY_INTERFACE else [host]
-        hosts = [self._advertise, *hosts] if self._advertise else hosts
-        with_ports = (one if ":" in one else f"{one}:{self._port}" for one in hosts)
+        before, host = self._addresses, self._host_for(self.lan)
+        hosts = [self._advertise, *(lan_addresses() if host == _EVERY_INTERFACE else [host])]
+        with_ports = (one if ":" in one else f"{one}:{self._port}" for one in hosts if one)
         self._addresses = list(dict.fromkeys(with_ports)) if self.lan else []
         return self._addresses != before
 
@@ -174,94 +172,58 @@ class WebServer:
         await self._sockets.close(local_too=True)
         await self._runner.cleanup()
 
+    def _host_for(self, lan: bool) -> str:
+        is_as_given = lan != is_loopback(self._host)
+        return self._host if is_as_given else _EVERY_INTERFACE if lan else "127.0.0.1"
+
     async def _listen(self, lan: bool) -> None:
-        host = self._host
-        if lan == is_loopback(host):
-            host = _EVERY_INTERFACE if lan else "127.0.0.1"
         if self._listener:
             self._listener.close()
         assert self._runner.server is not None
+        host, port = self._host_for(lan), self._port
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         try:
             self._listener = await asyncio.get_running_loop().create_server(
-                self._runner.server, host, self._port, family=family
+                self._runner.server, host, port, family=family
             )
-        except (OSError, UnicodeError) as error:
-            raise _cannot_listen(host, self._port, error) from None
-        self._port = self._listener.sockets[0].getsockname()[1]
-        self.lan, self._bound_host = lan, host
+        except UnicodeError:
+            raise UserError(Phrase("daemon.not_a_host", host=host)) from None
+        except OSError as error:
+            if error.errno == errno.EADDRINUSE:
+                raise UserError(Phrase("daemon.port_in_use", port=str(port))) from None
+            cause = Phrase("daemon.cannot_serve", address=f"{host}:{port}", cause=error.strerror)
+            raise UserError(cause) from None
+        self.lan, self._port = lan, self._listener.sockets[0].getsockname()[1]
         self.find_lan_address()
-
-    def _add_own_routes(self) -> None:
-        self._application.on_response_prepare.append(self._add_headers)
-        self._application.add_routes(
-            [
-                *page_routes(),
-                *self._sockets.routes(),
-                web.get("/api/state", self._state),
-                web.get("/api/qr.svg", self._qr_code),
-                web.get("/api/photo.svg", self._photo_finish),
-            ]
-        )
-        self.add_action("GET", "/api/links", self._list_links)
-        self._add_json_route("POST", "/api/deck", Uploads(self._backend).receive)
-
-    def _add_json_route(self, method: str, path: str, answer: Action) -> None:
-        async def handle(request: web.Request) -> web.StreamResponse:
-            try:
-                fields, status = await answer(request) or {"error": None}, 200
-            except UserError as error:
-                fields = {"error": words(self._language()).of(error)}
-                status = 404 if isinstance(error, NotFound) else 422
-            body = msgspec.json.encode(fields)
-            return web.Response(body=body, status=status, content_type="application/json")
-
-        self._application.router.add_route(method, path, handle)
 
     @web.middleware
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
-        path, say = request.path, words(self._language()).say
-        if not (is_own_site(request) or self._is_allowed_to_read(request)):
-            raise web.HTTPForbidden(text=say("daemon.other_site"))
-        if not self.lan and not is_loopback(request.remote or ""):
-            raise web.HTTPForbidden(text=say("daemon.closed_to_network"))
-        is_let_in = self.access.may_watch if path in _WATCHERS_PATHS else self.access.is_trusted
-        if path.startswith(("/api/", "/ws")) and not is_let_in(request):
-            raise web.HTTPForbidden(text=say("daemon.scan_first"))
-        return await handler(request)
-
-    def _is_allowed_to_read(self, request: web.Request) -> bool:
-        origin = request.headers.get("Origin")
-        return request.path in _PUBLIC_PATHS and origin in self.access.allowed_origins
-
-    async def _add_headers(self, request: web.Request, response: web.StreamResponse) -> None:
-        framers = self.access.allowed_origins if request.path == "/overlay" else ()
-        ancestors = " ".join(sorted(framers)) or "'none'"
-        policy = f"default-src 'self'; frame-ancestors {ancestors}; base-uri 'none'"
-        response.headers.update({**_HEADERS, "Content-Security-Policy": policy})
-        if self._is_allowed_to_read(request):
-            response.headers["Access-Control-Allow-Origin"] = request.headers["Origin"]
+        if objection := self.access.objection(request, self.lan):
+            raise web.HTTPForbidden(text=words(self._language()).say(objection))
+        try:
+            return await handler(request)
+        except UserError as error:
+            status = 404 if isinstance(error, NotFound) else 422
+            return _json({"error": words(self._language()).of(error)}, status)
 
     async def _state(self, request: web.Request) -> web.Response:
         return web.Response(body=self._backend.state(), content_type="application/json")
 
-    async def _list_links(self) -> dict[str, object]:
-        return {"links": self.links}
+    async def _list_links(self, request: web.Request) -> web.Response:
+        return _json({"links": self.links})
 
     async def _qr_code(self, request: web.Request) -> web.Response:
         wanted = request.query.get("address")
         url = next((link.join for link in self.links if wanted in (None, link.address)), None)
         if url is None:
-            raise web.HTTPNotFound(text=words(self._language()).say("daemon.closed_to_network"))
+            raise NotFound(Phrase("daemon.closed_to_network"))
         picture = io.BytesIO()
         segno.make_qr(url).save(picture, kind="svg", omitsize=True, light="#fff")
         return web.Response(body=picture.getvalue(), content_type="image/svg+xml")
 
     async def _photo_finish(self, request: web.Request) -> web.Response:
-        picture = self._backend.photo_finish()
-        if picture is None:  # the game may have moved on since the page asked
-            return web.Response(status=204)
-        return web.Response(text=picture, content_type="image/svg+xml")
+        svg = self._backend.photo_finish()  # the game may have moved on since the page asked
+        return web.Response(text=svg, status=200 if svg else 204, content_type="image/svg+xml")
 
 
 def local_url(host: str, port: int) -> str:
@@ -270,9 +232,21 @@ def local_url(host: str, port: int) -> str:
     return f"http://{f'[{host}]' if ':' in host else host}:{port}/"
 
 
-def _cannot_listen(host: str, port: int, error: OSError | UnicodeError) -> UserError:
-    if isinstance(error, UnicodeError):
-        return UserError(Phrase("daemon.not_a_host", host=host))
-    if error.errno == errno.EADDRINUSE:
-        return _PortInUse(Phrase("daemon.port_in_use", port=str(port)))
-    return UserError(Phrase("daemon.cannot_serve", address=f"{host}:{port}", cause=error.strerror))
+def _json(fields: Mapping[str, object] | None, status: int = 200) -> web.Response:
+    return web.json_response(body=msgspec.json.encode(fields or {"error": None}), status=status)
+
+
+async def _body(request: web.Request, most_bytes: int) -> bytes:
+    body = bytearray()
+    try:
+        while chunk := await asyncio.wait_for(request.content.readany(), _STALL_S):
+            body += chunk
+            _check_size(len(body), most_bytes)
+    except (TimeoutError, web.RequestPayloadError):
+        raise UserError(Phrase("daemon.upload_broken")) from None
+    return bytes(body)
+
+
+def _check_size(size: int, most_bytes: int) -> None:
+    if size > most_bytes:
+        raise UserError(Phrase("daemon.upload_too_large", megabytes=most_bytes // 1_000_000))

@@ -2,31 +2,38 @@
 
 import asyncio
 from contextlib import suppress
+from functools import partial
+from typing import Protocol
 
 from aiohttp import WSMsgType, web
-from aiohttp.typedefs import Handler
 
 from slaptarget.web.access import Access
-from slaptarget.web.backend import Backend
 from slaptarget.web.client import Client, Role
 
+_ROLES: dict[str, Role] = {"/ws": "feed", "/ws/display": "display", "/ws/controller": "controller"}
 _MOST_CLIENTS = 64  # of each kind, so that watchers cannot crowd out the players
 _HEARTBEAT_S = 10.0  # notices any client that has gone without a word
 _SILENCE_S = 3.0  # a controller that answers pings is missed sooner, since play may wait for it
 
 
+class Backend(Protocol):
+    """What the pages show and steer."""
+
+    max_command_bytes: int
+
+    def state(self) -> bytes: ...
+    def photo_finish(self) -> str | None: ...
+    def join(self, client: Client) -> None: ...
+    def leave(self, client: Client) -> None: ...
+    def command(self, client: Client, message: str) -> None: ...
+
+
 class Sockets:
     def __init__(self, backend: Backend, access: Access) -> None:
+        self.routes = [web.get(path, partial(self._serve, role)) for path, role in _ROLES.items()]
         self._backend = backend
         self._access = access
         self._clients: set[Client] = set()
-
-    def routes(self) -> list[web.RouteDef]:
-        return [
-            web.get("/ws", self._handler("feed")),
-            web.get("/ws/display", self._handler("display")),
-            web.get("/ws/controller", self._handler("controller")),
-        ]
 
     async def close(self, local_too: bool) -> None:
         leaving = [client for client in self._clients if local_too or not client.local]
@@ -34,39 +41,33 @@ class Sockets:
             client.trusted = False  # at once: a stalled socket takes a while to close
         await asyncio.gather(*(client.socket.close(drain=False) for client in leaving))
 
-    def _handler(self, role: Role) -> Handler:
-        async def handle(request: web.Request) -> web.StreamResponse:
-            trusted = role != "feed" and self._access.is_trusted(request)
-            if sum(client.trusted == trusted for client in self._clients) >= _MOST_CLIENTS:
-                raise web.HTTPServiceUnavailable(text="Too many screens are connected.")
-            wants_pings = "ping" in request.query
-            response = web.WebSocketResponse(
-                heartbeat=_HEARTBEAT_S,
-                receive_timeout=_SILENCE_S if wants_pings and role == "controller" else None,
-                max_msg_size=self._backend.max_command_bytes + 1,  # the first size that is refused
-                compress=False,
-                timeout=0.5,
-            )
-            await response.prepare(request)
-            client = Client(response, role, trusted, self._access.is_local(request))
-            with suppress(TimeoutError):
-                await self._serve(client, wants_pings)
-            return response
-
-        return handle
-
-    async def _serve(self, client: Client, wants_pings: bool) -> None:
+    async def _serve(self, role: Role, request: web.Request) -> web.StreamResponse:
+        trusted = role != "feed" and self._access.is_trusted(request)
+        if sum(client.trusted == trusted for client in self._clients) >= _MOST_CLIENTS:
+            raise web.HTTPServiceUnavailable(text="Too many screens are connected.")
+        wants_pings = "ping" in request.query
+        socket = web.WebSocketResponse(
+            heartbeat=_HEARTBEAT_S,
+            receive_timeout=_SILENCE_S if wants_pings and role == "controller" else None,
+            max_msg_size=self._backend.max_command_bytes + 1,  # the first size that is refused
+            compress=False,
+            timeout=0.5,
+        )
+        await socket.prepare(request)
+        client = Client(socket, role, trusted, self._access.is_local(request))
         senders = [client.deliver(), client.ping()] if wants_pings else [client.deliver()]
         sending = [asyncio.create_task(sender) for sender in senders]
         self._clients.add(client)
         try:
             self._backend.join(client)
-            async for message in client.socket:
-                if message.type is WSMsgType.TEXT and message.data and client.trusted:
-                    self._backend.command(client, message.data)
-                await asyncio.sleep(0)  # a flood from one client must not hold up the pads
+            with suppress(TimeoutError):
+                async for message in socket:
+                    if message.type is WSMsgType.TEXT and message.data and client.trusted:
+                        self._backend.command(client, message.data)
+                    await asyncio.sleep(0)  # a flood from one client must not hold up the pads
         finally:
             for task in sending:
                 task.cancel()
             self._clients.remove(client)
             self._backend.leave(client)
+        return socket

@@ -8,11 +8,10 @@ import pytest
 from slaptarget.web import addresses
 
 WIFI, CABLE, VPN, GUESTS = "10.0.0.5", "192.168.50.1", "192.168.9.2", "192.168.122.1"
-LINUX = """Iface Destination Gateway Flags RefCnt Use Metric Mask MTU Window IRTT
-eth0 00000000 0132A8C0 0003 0 0 0 00000080 0 0 0
-tun0 00000000 0109A8C0 0003 0 0 50 00000000 0 0 0
-wlan0 00000000 0100000A 0003 0 0 600 00000000 0 0 0
-eth0 0032A8C0 00000000 0001 0 0 100 00FFFFFF 0 0 0
+LINUX = """0.0.0.0/1 via 192.168.50.254 dev eth0
+default via 192.168.9.1 dev tun0 proto static metric 50
+default via 10.0.0.1 dev wlan0 proto dhcp src 10.0.0.5 metric 600
+192.168.50.0/24 dev eth0 proto kernel scope link src 192.168.50.1 metric 100
 """
 MACOS = """Routing tables
 
@@ -45,10 +44,9 @@ def test_the_default_route_comes_first_unless_it_is_a_vpn(monkeypatch, platform,
     pairs = [("lo", "127.0.0.1"), *zip(names, (VPN, GUESTS, CABLE, WIFI), strict=True)]
     adapters = [Made(nice_name=name, ips=[Made(ip=ip)]) for name, ip in pairs]
     netstat = Mock(return_value=Made(stdout=table.encode("cp850")))
-    monkeypatch.setattr(addresses, "sys", Made(platform=platform))
+    monkeypatch.setattr(addresses, "sys", Made(platform=platform, maxsize=99))
     monkeypatch.setattr(addresses.ifaddr, "get_adapters", lambda: adapters)
-    monkeypatch.setattr(addresses, "Path", lambda _: Made(read_text=lambda _: table))
     monkeypatch.setattr(addresses.subprocess, "run", netstat)
     for _ in range(2):
         assert addresses.lan_addresses() == [WIFI, CABLE, GUESTS, VPN]
-    assert netstat.call_count == (platform != "linux")
+    assert netstat.call_count == 1
