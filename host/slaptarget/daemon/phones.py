@@ -1,4 +1,4 @@
-"""Whose phone each controller is, when every player has one. Together they stand for the target."""
+"""Whose phone each controller is, if it is a player's own. Those can stand for the target."""
 
 import time
 
@@ -24,7 +24,7 @@ class Phones:
     def claim(self, client: Client, typed: str | None) -> None:
         """A new name joins the lobby. A name is free while no phone answers for it."""
         session = self._session
-        if client.role != "controller" or not session.table.phones:
+        if client.role != "controller":
             raise Rejected("stale", Phrase("table.not_now"))
         if client.player:
             session.require("edit")
@@ -57,7 +57,7 @@ class Phones:
     def tick(self) -> None:
         """Call often."""
         session, table, now_us = self._session, self._session.table, _now_us()
-        names = [player.name for player in table.players if table.phones]
+        names = [player.name for player in table.players]
         for client in [one for one in self._phones if one.player not in names]:
             self.release(client)
         if table.slaps_on_phones and table.claiming and len(names) <= _SEATS:

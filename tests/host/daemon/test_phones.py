@@ -4,6 +4,8 @@ import asyncio
 import time
 from contextlib import AsyncExitStack, asynccontextmanager
 
+import pytest
+
 from slaptarget.games.declic.race import REACTION_US
 from slaptarget.recordings.lines import open_recording
 from slaptarget.recordings.replay import Replay
@@ -77,8 +79,23 @@ async def test_a_phone_slaps_only_for_its_own_player_and_a_missing_one_is_named(
 async def test_a_target_that_is_plugged_in_takes_over_the_lobby(tmp_path):
     async with serving(tmp_path, phones=True) as daemon, phone(daemon, "Ana") as ana:
         daemon.daemon._on_link([HELLO])
-        await ana.until(lambda: ana.you["player"] is None)
-        assert (ana.view["missing_phones"], ana.view["lobby"]["claiming"]) == (None, "Ana")
+        await ana.until(lambda: not ana.view["on_phones"])
+        assert (ana.you["player"], ana.view["lobby"]["claiming"]) == ("Ana", "Ana")
+
+
+@pytest.mark.parametrize("phones", [False, True])
+async def test_a_players_own_phone_gets_the_word_and_no_other_is_waited_for(tmp_path, phones):
+    async with serving(tmp_path, phones=phones) as daemon, phone(daemon, "Ana") as ana:
+        async with phone(daemon, "Ben") as ben:
+            await ana.send("options", first="Ana")
+            await ana.start("CD", game="times_up", digital=True, removal=0)
+            await ana.decide("go")
+            await ana.until(lambda: ana.you["secret"] and ana.you["secret"]["word"])
+            await ben.until(lambda: ben.game and ben.game["phase"] == "turn")
+            assert (ben.you["secret"], ben.view["secret"]["held"]) == (None, True)
+        await ana.until(lambda: "Ben" in ana.view["missing_phones"])
+        assert ana.view["paused"] is None
+        assert "awaiting_phones" not in repr(ana.received)
 
 
 async def test_letting_phones_join_is_remembered_unless_the_command_says_otherwise(tmp_path):

@@ -1,4 +1,4 @@
-// Whose phone this is, when every player has their own.
+// Whose phone this is. It is asked at once when everyone plays on phones, and else on request.
 
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
@@ -9,10 +9,10 @@ import { button, notice } from "../parts/widgets.js";
 
 let owner = tabMemory.get("player");
 let hasAsked = false;
-let isNobodys = false;
+let wantsToSay = null;
 
 const claim = (name) => send("claim", { name });
-const isFree = (name) => page.view.missing_phones?.includes(name);
+const isFree = (name) => page.view.missing_phones.includes(name);
 
 function remember(name) {
   owner = name;
@@ -29,15 +29,16 @@ export function followOwner(isFirst) {
 
 document.addEventListener("visibilitychange", () => page.view && followOwner(false));
 
+function want(toSay) {
+  wantsToSay = toSay;
+  redraw();
+}
+
 /** Null unless this phone has yet to say whose it is. */
 export function whoseScreen() {
-  const { lobby, missing_phones: free } = page.view;
-  if (!free || page.you.player || isNobodys || isFree(owner)) return null;
+  const { lobby, missing_phones: free, on_phones: onPhones } = page.view;
+  if (!(wantsToSay ?? onPhones) || page.you.player || isFree(owner)) return null;
   if (!lobby && free.length === 0) return null;
-  const decline = () => {
-    isNobodys = true;
-    redraw();
-  };
   return h(
     "main.hand",
     notice("phone", t("phones.whose"), lobby && t(`phones.${free.length ? "pick" : "type"}_name`)),
@@ -46,22 +47,21 @@ export function whoseScreen() {
       free.map((name) => button(name, () => claim(name), { class: "primary one-line" })),
     ),
     lobby && nameForm(t("phones.join"), claim),
-    button(t("phones.nobodys"), decline, { class: "quiet" }),
+    button(t("phones.nobodys"), () => want(false), { class: "quiet" }),
   );
 }
 
 /** In the lobby, it is also the way to choose again. */
 export function ownerBadge() {
-  const { player } = page.you;
-  const { lobby, missing_phones: free } = page.view;
-  const chooseAgain = () => {
+  const { player, trusted } = page.you;
+  const { screen, on_phones: onPhones } = page.view;
+  const choose = () => {
     remember(null);
-    isNobodys = false;
     if (player) claim(null);
-    else redraw();
+    want(true);
   };
-  if (free && (player ? lobby : isNobodys)) {
-    return button(player ?? t("phones.whose"), chooseAgain, { class: "one-line", icon: "edit" });
+  if (trusted && !whoseScreen() && (screen === "lobby" || (onPhones && !player))) {
+    return button(player ?? t("phones.mine"), choose, { class: "one-line", icon: "phone" });
   }
   return player && h("bdi.badge.row", player);
 }

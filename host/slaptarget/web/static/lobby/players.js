@@ -83,7 +83,7 @@ function playerRow(player, at, options, claiming) {
       ageOf(name) && h("small.years", t("years", { count: ageOf(name) })),
       flags,
       player.simulated && icon("robot"),
-      options.phones && !page.view.missing_phones.includes(name) && icon("phone"),
+      !page.view.missing_phones.includes(name) && icon("phone"),
       icon("edit"),
     ),
   );

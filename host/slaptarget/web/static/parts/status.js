@@ -14,7 +14,7 @@ export const padName = (pad) =>
 export function targetBadge() {
   const { replay, target } = page.view;
   if (replay) return h("span.badge.row", icon("play"), t("replay"));
-  if (page.view.missing_phones) return h("span.badge.row", icon("phone"), t("phones.badge"));
+  if (page.view.on_phones) return h("span.badge.row", icon("phone"), t("phones.badge"));
   const isConnected = target.state === "connected";
   const state = isConnected && target.virtual ? "virtual" : target.state;
   return h(

@@ -49,7 +49,7 @@ function content(game) {
 
 export function controller(game) {
   const seat = game.players.findIndex(({ name }) => name === page.you.player);
-  if (seat < 0) return sharedController(game);
+  if (seat < 0 || !page.view.target.phones) return sharedController(game);
   return seat === game.reader ? [sharedController(game), holdButton(game)] : answerer(game, seat);
 }
 
@@ -59,19 +59,21 @@ function holdButton({ phase, host_reads: hostReads }) {
   return h("button.pad.is-hold", { ...asPad }, icon("hand"), label);
 }
 
+const lacksReader = ({ players, reader }) =>
+  reader === null || page.view.missing_phones.includes(players[reader].name);
+
 function answerer(game, seat) {
-  const { phase, players, reader } = game;
+  const { phase, players } = game;
   const { answering, hand_down: isDown } = players[seat];
   const isJudging = ["truth", "pick"].includes(phase);
-  const lacksReader = reader === null || page.view.missing_phones.includes(players[reader].name);
-  if (lacksReader && isJudging) return sharedController(game);
+  if (lacksReader(game) && isJudging) return sharedController(game);
   const pad = (answer) =>
     h("button.pad", { class: `is-${answer}`, disabled: !answering, ...asPad }, t(`${answer}`));
   const cue = isDown ? t("phones.answered") : phase === "slapping" ? t("slap") : whoReads(game);
   return [
     captions(),
-    h("div.cue.fit", { role: "status" }, h("p", !isJudging && cue)),
-    lacksReader && phase === "waiting" && decisions(game, true),
+    h("div.cue.fit", { role: "status" }, h("p", isJudging || page.view.hands_off ? step(game) : cue)),
+    lacksReader(game) && phase === "waiting" && decisions(game, true),
     h("div.buzzers.centred", pad(false), pad(true)),
   ];
 }
@@ -80,10 +82,12 @@ function answerer(game, seat) {
 export function step(game) {
   const { phase, players, reader, host_reads: hostReads } = game;
   if (!page.view.target.phones) return stepOnTarget(game);
-  const name = reader === null ? t("anyone") : players[reader].name;
+  const name = lacksReader(game) ? t("anyone") : players[reader].name;
   if (phase === "waiting" && page.view.hands_off) return t("phones.next_fingers_off");
   if (phase === "pick") return t("next_pick");
-  if (phase === "slapping" && !game.may_go_on) return t("phones.next_tap");
+  if (phase === "slapping" && !game.may_go_on)
+    return name !== page.you.player && t("phones.next_tap");
   if (hostReads && phase !== "truth") return stepOnTarget(game);
+  if (phase === "waiting" && lacksReader(game)) return game.digital && t("phones.next_no_reader");
   return t(`phones.next_${phase}`, { name });
 }
