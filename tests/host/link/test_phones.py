@@ -1,5 +1,7 @@
 """Phones as a target, simulated. tests/benchmarks runs many more of the same races."""
 
+from itertools import combinations
+
 import pytest
 
 from slaptarget.link.phone import Phone
@@ -19,6 +21,29 @@ def test_on_good_wifi_a_gap_of_100_ms_is_called():
     calls = race_often("20 ms", races=12, gap_us=100 * MS)
     assert calls.wrong == 0
     assert calls.called >= 0.95 * calls.pairs
+
+
+def test_a_hand_is_within_its_uncertainty_while_the_clocks_drift_and_it_stays_small():
+    room = PhoneRoom(1)
+    room.wait(120 * SECOND)
+    room.read()
+    contact_us = room.now_us + 300 * MS
+    for handset in room.handsets[1:]:
+        handset.tap(contact_us)
+    room.wait(2 * SECOND)
+    assert len(room.hits) == 7
+    for one, other in combinations(room.hits.values(), 2):
+        assert abs(one.t_us - other.t_us) <= one.uncertainty_us + other.uncertainty_us
+    assert all(33 * MS < hit.uncertainty_us < 40 * MS for hit in room.hits.values())
+
+
+def test_a_touch_that_its_page_heard_a_little_late_is_as_certain():
+    for seed in range(20):
+        room = PhoneRoom(seed, players=2)
+        room.read()
+        room.handsets[1].tap(room.now_us + 300 * MS, delivery_us=90 * MS)
+        room.wait(SECOND)
+        assert room.hits[1].uncertainty_us < 40 * MS
 
 
 def race(room, first_tap=None):

@@ -7,7 +7,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from slaptarget.web import uploads
+from slaptarget import decks
+from slaptarget.web import server
 from tests.support.daemon import serving
 
 HANDSHAKE = (
@@ -95,16 +96,22 @@ async def test_our_own_faults_are_still_logged(daemon, caplog, monkeypatch):
 
 
 async def test_an_upload_that_stalls_does_not_keep_out_the_next(daemon, monkeypatch):
-    monkeypatch.setattr(uploads, "_STALL_S", 0.2)
+    monkeypatch.setattr(server, "_STALL_S", 0.2)
     reader, writer = await send(daemon, upload(b"Content-Length: 1000", b"cat\n"))
     assert b" 422 " in await reader.readline()
     assert (await daemon.ask("POST", "/api/deck", data=b"cat\ndog\n")).status == 200
     await hang_up(writer)
 
 
+@pytest.fixture
+def small_limit(monkeypatch):
+    monkeypatch.setattr(decks, "MAX_BYTES", 1000)
+
+
 @pytest.mark.parametrize("packing", ["plain", "chunked", "gzip"])
-async def test_a_deck_exactly_at_the_limit_is_taken_however_it_is_sent(daemon, packing):
-    daemon.daemon.max_deck_bytes = 1000
+async def test_a_deck_exactly_at_the_limit_is_taken_however_it_is_sent(
+    small_limit, daemon, packing
+):
     for size, status in ((1000, 200), (1001, 422)):
         deck = b"cat\ndog".ljust(size, b"\n")
         options = {

@@ -1,6 +1,7 @@
 """The daemon's routes and guards, from this computer. A forwarded request stands for a phone."""
 
 import asyncio
+import re
 import socket
 from unittest.mock import Mock
 
@@ -55,7 +56,8 @@ async def test_another_site_cannot_read_or_drive_the_game(daemon, http):
 def test_only_this_computer_needs_no_token(remote, trusted):
     access = Access("127.0.0.1")
     headers = {"Host": "localhost:8421"}
-    assert access.may_watch(Mock(remote=remote, headers=headers, query={"token": "é"})) == trusted
+    request = Mock(remote=remote, headers=headers, path="/api/state", query={"token": "é"})
+    assert (access.objection(request, lan=True) is None) == trusted
     assert access.is_trusted(Mock(remote=remote, headers={}, query={"token": access.token}))
 
 
@@ -74,6 +76,18 @@ async def test_another_machine_reads_nothing_without_a_link(daemon, http):
             with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
                 await http.ws_connect(daemon.url + path, headers=headers)
     assert (await daemon.ask("GET", "/api/photo.svg", headers=FROM_A_PHONE)).status == 403
+
+
+async def test_ages_reach_only_those_who_may_play(daemon):
+    async with daemon.page() as display:
+        await display.open_to_phones()
+        await display.send("add_player", name="Ana", age=117)
+        await display.until(lambda: display.you["ages"] == {"Ana": 117})
+    watch = f"?token={daemon.daemon.server.access.watch_token}"
+    async with daemon.page("display", watch, headers=FROM_A_PHONE) as watcher:
+        public = repr([watcher.received, (await daemon.ask("GET", "/api/state")).body])
+    assert "Ana" in public
+    assert not re.search(r"\b117\b", public)
 
 
 async def test_a_watcher_gets_no_secret_and_commands_nothing(daemon, http):
