@@ -135,7 +135,9 @@ def lobby(names, language="en", target=TARGET, game="declic", you=None, **fields
     claiming = options.claiming.name if options.claiming else None
     view = lobby_views.LobbyView(options.flat(), 2, 8, claiming, problem=problem, **shown)
     you = {"ages": dict.fromkeys(names[:2], 41), **(you or {})}
-    return message(PublicView("lobby", "lobby", language, target, view, lan=bool(names)), **you)
+    public = PublicView("lobby", "lobby", language, target, view, missing_phones=tuple(names))
+    public.lan = bool(names)
+    return message(public, **you)
 
 
 def removal(names, language="en", words=()):
@@ -300,12 +302,12 @@ def _phones_scenes(names, language):
     for name, player in (("phones-whose", None), ("phones-lobby", names[0])):
         shown = lobby(names, language, phones, you={"player": player})
         shown["view"]["lobby"]["options"]["phones"] = True
-        shown["view"]["missing_phones"] = list(names[1:])
+        shown["view"] |= {"on_phones": True, "missing_phones": list(names[1:])}
         yield Scene(name, shown)
     table = declic(names, language, "table")
 
     def on_phone(seat, **changes):
-        changes = {"target": phones, "missing_phones": (), **changes}
+        changes = {"target": phones, "on_phones": True, **changes}
         return table.show(seat == 0, {"player": names[seat]}, **changes)
 
     yield Scene("phones-reader", on_phone(0))

@@ -21,6 +21,7 @@ from slaptarget.web.server import NotFound, WebServer
 
 _WRITTEN_FILE = "our_cards.json"
 _DAMAGE = (OSError, ValueError, RecursionError, msgspec.DecodeError, UserError)
+_MOST_TYPED_BYTES = 1_000_000
 
 
 class _WrittenFile(msgspec.Struct):
@@ -58,10 +59,11 @@ class KeptCards:
 
     def add_routes(self, server: WebServer) -> None:
         server.add_action("GET", "/api/cards", self._list)
-        server.add_form("/api/cards", self._write)
+        server.add_upload("/api/cards", _MOST_TYPED_BYTES, self._write)
+        server.add_upload("/api/deck", decks.MAX_BYTES, self._upload)
         server.add_action("DELETE", "/api/cards/{card_id}", self._delete)
 
-    async def upload(self, content: bytes, name: str) -> None:
+    async def _upload(self, content: bytes, name: str) -> None:
         """It adds to the other files, but for one of the same name, which it replaces."""
         await asyncio.shield(self._reading)
         deck = await self._parse(content, name)
@@ -103,7 +105,7 @@ class KeptCards:
             "damaged": list(self.lost),
         }
 
-    async def _write(self, body: bytes) -> None:
+    async def _write(self, body: bytes, _name: str) -> None:
         try:
             typed = msgspec.json.decode(body, type=_Typed)
         except (msgspec.DecodeError, RecursionError, UnicodeError) as error:

@@ -8,7 +8,6 @@ from functools import partial
 import msgspec
 
 from slap_protocol.reports import Hello, Report
-from slaptarget import decks
 from slaptarget.announce.speech import Speech
 from slaptarget.announce.voice import Speaker, Voice
 from slaptarget.bots import VirtualTable
@@ -44,7 +43,6 @@ _UPKEEP_S = 1.0
 
 class Daemon:
     max_command_bytes = commands.MAX_BYTES
-    max_deck_bytes = decks.MAX_BYTES
 
     def __init__(
         self,
@@ -124,10 +122,6 @@ class Daemon:
             self._obey(client, command)
         except Rejected as rejection:
             self._reject(client, rejection)
-        self._publish()
-
-    async def upload_deck(self, data: bytes, name: str) -> None:
-        await self._cards.upload(data, name)
         self._publish()
 
     def photo_finish(self) -> str | None:

@@ -114,7 +114,8 @@ class Session:
         if isinstance(news, Heartbeat | Hit | Release):
             host_ns = news.device_us * 1000
         self._on_news(self.phones, news, host_ns)
-        if isinstance(news, Disconnected) and self.referee and self.phones.missing:
+        is_awaited = self.target is self.phones and self.phones.missing
+        if isinstance(news, Disconnected) and self.referee and is_awaited:
             players = self.referee.match.setup.players
             self.announce([AwaitingPhones(tuple(map(players.index, self.phones.missing)))], players)
 

@@ -50,7 +50,8 @@ class PublicView(Struct):
     first_game: bool = False  # since the daemon started
     lights: tuple[Light, ...] = ()  # stretched evenly round the disc, from seat 0
     playback: PlaybackView | None = None
-    missing_phones: tuple[str, ...] | None = None  # whose, if every player is to have their own
+    missing_phones: tuple[str, ...] = ()  # the players who have none of their own, or a silent one
+    on_phones: bool = False
     setup: Struct | None = None
     warnings: tuple[Message, ...] = ()
     # The table does not know the rest, which the daemon supplies.
@@ -98,7 +99,7 @@ def session_view(session: Session, secret_is_held: bool = False) -> PublicView:
             view.target.held_pads = tuple(held_pads)
             view.rematch_armed = session.rematch_armed and session.target.hello is not None
             view.lights = tuple(referee.match.game.lights(view.game, seats, view.hands_up))
-    view.missing_phones = session.phones.missing if session.table.phones else None
+    view.missing_phones, view.on_phones = session.phones.missing, session.table.phones
     view.first_game = session.games_begun <= 1
     if secret := current_secret(session, secret_is_held):
         view.secret = secret[0]

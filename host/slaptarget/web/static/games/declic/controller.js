@@ -72,7 +72,11 @@ function answerer(game, seat) {
   const cue = isDown ? t("phones.answered") : phase === "slapping" ? t("slap") : whoReads(game);
   return [
     captions(),
-    h("div.cue.fit", { role: "status" }, h("p", isJudging || page.view.hands_off ? step(game) : cue)),
+    h(
+      "div.cue.fit",
+      { role: "status" },
+      h("p", isJudging || page.view.hands_off ? step(game) : cue),
+    ),
     lacksReader(game) && phase === "waiting" && decisions(game, true),
     h("div.buzzers.centred", pad(false), pad(true)),
   ];
