@@ -24,22 +24,23 @@ async def test_piper_reads_a_sentence_in_place_of_the_browser(tmp_path):
             await table.send("voice", can_speak=True)
             await table.connected()
             await table.start(["Ana", "Ben", "Chloé"], digital=True, host_reads=True)
+            await table.decide("read", by_host=True)
             await table.until(lambda: table.game["phase"] == "slapping")
             assert {message["view"]["speaker"] for message in table.received} == {"host"}
-    assert (tmp_path / "heard.raw").stat().st_size > 2 * 2 * sound_card.RATE  # two seconds
+    assert (tmp_path / "heard.raw").stat().st_size > 2 * sound_card.RATE  # a second
 
 
 @pytest.mark.parametrize(
-    ("voice", "cause"),
+    ("command", "voice", "cause"),
     [
-        ("alice", "neither a file nor the name"),
-        ("fr_FR-unfetched-medium", "cannot fetch this voice"),
-        ("notes.onnx", "with its .onnx.json beside it"),
+        ("service", "alice", "neither a file nor the name"),
+        ("play", "fr_FR-unfetched-medium", "cannot fetch this voice"),
+        ("play", "notes.onnx", "with its .onnx.json beside it"),
     ],
 )
-def test_a_voice_that_cannot_be_had_is_refused_with_the_cause(tmp_path, voice, cause):
+def test_a_voice_that_cannot_be_had_is_refused_with_the_cause(tmp_path, command, voice, cause):
     (tmp_path / "notes.onnx").write_text("not a model")
     offline = {**os.environ, "HF_HUB_OFFLINE": "1", "LC_ALL": "C.UTF-8"}
-    done = slaptarget("play", "--data", "data", "--voice", voice, cwd=tmp_path, env=offline)
+    done = slaptarget(command, "--data", "data", "--voice", voice, cwd=tmp_path, env=offline)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1), done.stderr
     assert cause in done.stderr

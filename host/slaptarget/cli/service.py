@@ -10,6 +10,7 @@ import click
 import platformdirs
 from click.core import ParameterSource
 
+from slaptarget.announce.piper import Piper
 from slaptarget.cli import play
 from slaptarget.cli.output import tell, user_language
 from slaptarget.decks import read_deck
@@ -85,6 +86,8 @@ def _files(options: dict[str, Any], lan: bool, with_kiosk: bool) -> dict[Path, s
         raise UserError(Phrase("service.unfit", text=sys.executable))
     if with_kiosk and options["http"][1] == 0:
         raise UserError(Phrase("service.needs_fixed_port"))
+    if options["voice"]:
+        Piper(str(options["voice"])).close()
     # -P: a folder called slaptarget in the home folder must not be taken for the program.
     module = ("-P", "-m", "slaptarget")
     daemon = [*module, "play", "--lan" if lan else "--no-lan", *_ALWAYS, *_as_typed(options)]
