@@ -1,6 +1,5 @@
 """The one reader: bytes in, a deck out. The content tells the format, whatever the file's name."""
 
-import os
 import re
 from pathlib import Path
 
@@ -38,7 +37,7 @@ _SIGNATURES = {
 }
 
 
-def read_deck(path: str | os.PathLike[str], language: Language = "en") -> Deck:
+def read_deck(path: str | Path, language: Language = "en") -> Deck:
     path = Path(path)
     if path.is_dir():
         raise BadInput(path, Phrase("deck.is_folder"))
