@@ -19,8 +19,8 @@ NAMES = ("Léa", "Papa", "Tom", "Ana", "Mamie", "Hugo", "Zoé", "Karim")
 class Forgetful(RecentCards):
     """The baseline: cards shuffled afresh for each game, as cardboard is."""
 
-    def texts(self):
-        return ()
+    def add(self, texts):
+        pass
 
 
 @pytest.fixture(autouse=True)

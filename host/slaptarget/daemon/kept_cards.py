@@ -121,8 +121,8 @@ class KeptCards:
         cards = self._chosen()
         if card_id in cards.files or card_id in self.lost:
             self._forget_file(card_id)
-        elif item := next((it for it in cards.written if _id_of(it) == card_id), None):
-            cards.erase(item)
+        elif card_id in map(_id_of, cards.written):
+            cards.written = tuple(item for item in cards.written if _id_of(item) != card_id)
             self._keep_written()
         else:
             raise NotFound(Phrase("deck.no_such_card"))

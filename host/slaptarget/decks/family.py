@@ -34,9 +34,6 @@ class FamilyCards:
             raise UserError(Phrase("deck.too_many_written", limit=limits.MAX_WRITTEN))
         self.written = (card, *others)
 
-    def erase(self, item: Item) -> None:
-        self.written = tuple(other for other in self.written if other != item)
-
     def load(self, key: str, deck: Deck) -> None:
         """Adds to the other files, in place of the one with that key."""
         files = self.files | {key: deck}

@@ -22,20 +22,16 @@ class RecentCards:
     def __init__(self, path: Path) -> None:
         self._path = path
         stored = load_json(self._path, _File)
-        self._texts = stored.texts if stored else ()
-
-    def texts(self) -> tuple[str, ...]:
-        """Oldest first."""
-        return self._texts
+        self.texts = stored.texts if stored else ()  # oldest first
 
     def add(self, texts: Sequence[str]) -> None:
-        if texts and self._texts[-len(texts) :] != tuple(texts):
-            newest_first = dict.fromkeys(reversed((*self._texts, *texts)))
+        if texts and self.texts[-len(texts) :] != tuple(texts):
+            newest_first = dict.fromkeys(reversed((*self.texts, *texts)))
             self._keep(tuple(reversed(newest_first))[-_MAX_TEXTS:])
 
     def forget(self, text: str) -> None:
-        self._keep(tuple(other for other in self._texts if other != text))
+        self._keep(tuple(other for other in self.texts if other != text))
 
     def _keep(self, texts: tuple[str, ...]) -> None:
-        self._texts = texts
+        self.texts = texts
         save_json(self._path, _File(1, texts))

@@ -87,10 +87,13 @@ class Table:
 
 def rows_of(records: Iterable[tuple[Place, list[str]]], draft: Draft) -> Iterator[Row]:
     """Those with something to see in them. A table past a limit is refused as it is read."""
-    rows = spanned = filled = 0
+    rows = spanned = filled = characters = 0
     for place, cells in records:
         spanned += len(cells) or 1
         filled += sum(map(bool, cells))
+        characters += sum(map(len, cells))  # a workbook stores a text once, for any number of cells
+        if characters > limits.MAX_BYTES:
+            raise draft.error(None, "deck.too_large_unpacked", limit=limits.MAX_BYTES // 10**6)
         if spanned > limits.MAX_CELLS:
             raise draft.error(place, "deck.too_many_cells", limit=limits.MAX_CELLS)
         if filled > limits.MAX_FILLED_CELLS:

@@ -52,7 +52,7 @@ def _check_archive(data: bytes, draft: Draft) -> None:
             raise draft.error(None, "deck.is_zip")
         # zipfile never unpacks more than a member declares, so the declared sizes are a bound.
         if sum(member.file_size for member in archive.infolist()) > limits.MAX_BYTES:
-            raise _too_large(draft)
+            raise draft.error(None, "deck.too_large_unpacked", limit=limits.MAX_BYTES // 10**6)
         tags = 0
         for xml in map(archive.read, archive.infolist()):
             tags += xml.count(b"<") - xml.count(b"</")
@@ -62,22 +62,14 @@ def _check_archive(data: bytes, draft: Draft) -> None:
                 raise draft.error(None, "deck.too_intricate")
 
 
-def _too_large(draft: Draft) -> BadInput:
-    return draft.error(None, "deck.too_large_unpacked", limit=limits.MAX_BYTES // 1_000_000)
-
-
 def _records(data: bytes, draft: Draft) -> Iterator[tuple[Place, list[str]]]:
     """openpyxl gives either formulas or their saved results, so formulas take a second pass."""
     results = _sheet_rows(data, draft, results=True)
-    characters = 0  # a text is stored once, however many cells hold it
     for place, row in _sheet_rows(data, draft, results=False):
         if any(cell.data_type == "f" for cell in row):
             shown = next(cells for other, cells in results if other == place)
             row = [_result(*pair, place, draft) for pair in zip(row, shown, strict=True)]
-        texts = [_text_of(cell.value, place, draft) for cell in row]
-        if (characters := characters + sum(map(len, texts))) > limits.MAX_BYTES:
-            raise _too_large(draft)
-        yield place, texts
+        yield place, [_text_of(cell.value, place, draft) for cell in row]
 
 
 def _result(cell: Any, shown: Any, place: Place, draft: Draft) -> Any:

@@ -82,7 +82,7 @@ class Dealer:
         stock = NO_CARDS
         if ours is not None:
             builtin = decks.builtin_items(ours.kind, lobby.language, lobby.youngest_age)
-            heard, only_ours = self._recent.texts(), lobby.only_ours and bool(ours)
+            heard, only_ours = self._recent.texts, lobby.only_ours and bool(ours)
             stock = decks.Stock[Any](
                 ours.kind, builtin, ours.written, ours.loaded, heard, only_ours
             )

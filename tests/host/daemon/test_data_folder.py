@@ -201,4 +201,4 @@ def test_the_lobby_and_recent_cards_of_format_1_open_whole(tmp_path):
         stored[name] = json.loads((tmp_path / f"{name}.json").read_bytes())
     with closing(Storage(tmp_path)) as storage:
         assert holds(msgspec.to_builtins(storage.load_lobby().flat()), stored["lobby"])
-        assert list(storage.recent.texts()) == stored["recent"]["texts"]
+        assert list(storage.recent.texts) == stored["recent"]["texts"]

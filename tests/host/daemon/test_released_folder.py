@@ -30,7 +30,7 @@ async def test_its_lobby_decks_recent_cards_and_token_open_whole(folder):
         for game, deck in ("times_up", ["mots.txt", 40]), ("declic", ["phrases.csv", 8]):
             await page.send("options", game=game)
             await page.until(lambda deck=deck: [*(own_deck(page) or {}).values()][:2] == deck)
-        assert list(daemon.storage.recent.texts()) == stored("recent.json")["texts"]
+        assert list(daemon.storage.recent.texts) == stored("recent.json")["texts"]
         assert (RELEASED / "token").read_text().strip() in await page.open_to_phones()
         assert page.view["warnings"] == []
 

@@ -175,7 +175,7 @@ def test_recent_cards_are_kept_in_order_between_runs(tmp_path):
     path = tmp_path / "new" / "recent.json"
     RecentCards(path).add(["été", "b", "c"])
     RecentCards(path).add(["été", "d"])
-    assert RecentCards(path).texts() == ("b", "c", "été", "d")
+    assert RecentCards(path).texts == ("b", "c", "été", "d")
     assert json.loads(path.read_bytes()) == {"format": 1, "texts": ["b", "c", "été", "d"]}
 
 
@@ -187,7 +187,7 @@ def test_a_damaged_file_is_forgotten(tmp_path, content):
     path = tmp_path / "recent.json"
     path.write_bytes(content)
     RecentCards(path).add(["cat"])
-    assert RecentCards(path).texts() == ("cat",)
+    assert RecentCards(path).texts == ("cat",)
 
 
 def test_a_full_disk_spoils_nothing(tmp_path):
@@ -195,6 +195,6 @@ def test_a_full_disk_spoils_nothing(tmp_path):
     recent.add(["cat"])
     with full_disk(3):
         recent.add(["dog"])
-    assert recent.texts() == ("cat", "dog")
-    assert RecentCards(tmp_path / "recent.json").texts() == ("cat",)
+    assert recent.texts == ("cat", "dog")
+    assert RecentCards(tmp_path / "recent.json").texts == ("cat",)
     assert [path.name for path in tmp_path.iterdir()] == ["recent.json"]
