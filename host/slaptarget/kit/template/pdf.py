@@ -34,7 +34,8 @@ class DiscPrint:
     def draw_map(self, page: Picture) -> None:
         """The sheets taped together, round the origin."""
         self._draw(page, self._disc, self._words)
-        for (row, column), left, top, width, height in self.sheets:
+        for name, left, top, width, height in self.sheets:
+            row, column = name[0], name[1:]
             page.box((left, top), width, height, "none", _SHEET_EDGE._replace(width=0.6))
             if column == "1":
                 page.text((left - 14, top + height / 2), row, 18, "middle", _SHEET_EDGE.colour)
