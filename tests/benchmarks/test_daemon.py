@@ -15,9 +15,9 @@ from pathlib import Path
 import aiohttp
 import psutil
 
-from slap_protocol import messages
+from slap_protocol.reports import Hit, Release
+from slaptarget.bench.padless_board import PadlessBoard
 from slaptarget.recordings.lines import encode_line
-from tests.micropython.protocol_checks import BOOT, Pair, hello
 from tests.support.daemon import Running, play
 from tests.support.games import MS, SECOND, declic
 
@@ -33,25 +33,25 @@ class PtyTarget:
         self.line, self._other_end = os.openpty()
         tty.setraw(self._other_end)
         self.port = os.ttyname(self._other_end)
-        self._pair = Pair()
+        self._board, self._now_us = PadlessBoard(boot_id=1), 0
 
     def greet(self):
-        os.read(self.line, 999)
-        os.write(self.line, hello())
+        while not self._board.owes_hello:
+            self._board.receive(os.read(self.line, 999), 0)
+        os.write(self.line, self._board.transmit(0, 0))
 
-    def event(self, kind, pad):
-        self._pair.wait(20 * MS)
-        self._pair.sender.push(kind, pad, self._pair.now_us, 200)
-        (frame,) = self._pair.unsent()
-        self._pair.sender.acknowledge(BOOT, self._pair.sender.oldest_seq + 1, self._pair.now_us)
-        return frame
+    def event(self, pad, is_down=True):
+        self._now_us += 20 * MS
+        self._board.push(Hit(pad, self._now_us, 200) if is_down else Release(pad, self._now_us))
+        frames = self._board.transmit(0, self._now_us)
+        return frames[: frames.index(b"~", 1) + 1]  # without the heartbeat that follows
 
     def wait(self, duration_us):
         while select.select([self.line], [], [], 0)[0]:
-            os.read(self.line, 9999)
+            self._board.receive(os.read(self.line, 9999), 0)
         for _ in range(duration_us // (50 * MS)):
-            self._pair.wait(50 * MS)
-            os.write(self.line, self._pair.beat())
+            self._now_us += 50 * MS
+            os.write(self.line, self._board.transmit(0, self._now_us))
 
 
 @contextmanager
@@ -89,19 +89,19 @@ async def race(target, daemon, bare, relay):
         )
         for _ in range(READINGS):
             target.wait(1500 * MS)
-            os.write(target.line, target.event(messages.HIT, 0))
+            os.write(target.line, target.event(0))
             target.wait(SECOND)
             await catch_up_with_the_reading(feed)
             for seat in range(1, 8):
-                frame = target.event(messages.HIT, 2 * seat)
+                frame = target.event(2 * seat)
                 took_us, message = await latency_us(target.line, frame, feed)
                 assert message.json()["game"]["players"][seat]["hand_down"]
                 ours_us.append(took_us)
                 bare_us.append((await latency_us(bare.line, frame, relayed))[0])
-            os.write(target.line, target.event(messages.HIT, 1))
+            os.write(target.line, target.event(1))
             target.wait(1200 * MS)  # both of the reader's pads: void
             for pad in (1, *range(0, 16, 2)):
-                os.write(target.line, target.event(messages.RELEASE, pad))
+                os.write(target.line, target.event(pad, is_down=False))
     return statistics.median(ours_us), statistics.median(bare_us)
 
 

@@ -1,6 +1,7 @@
 """The kit's tools at a virtual target that runs in this process, as fast as it can."""
 
 import queue
+from itertools import chain
 
 from slap_firmware.loop import Loop
 from slap_protocol import requests
@@ -26,7 +27,7 @@ class InProcessTarget:
         build.stepped, build.settings_path = True, settings_path
         self._receiver, self._reports, self._to_board = Receiver(), [], bytearray()
         world = World(build, self, queue.SimpleQueue())
-        self.order = world._obey
+        self.order, self.disc = world._obey, world.disc
         self.order(RunUntil(2**60))
         self._board = VirtualBoard(build, world, self)
         self.restart()
@@ -48,7 +49,8 @@ class InProcessTarget:
 
     def greet(self):
         self.send(requests.probe())
-        self.hello = next(report for report in self.read() if isinstance(report, Hello))
+        heard = chain.from_iterable(iter(self.read, None))
+        self.hello = next(report for report in heard if isinstance(report, Hello))
 
     def restart(self):
         self._loop = Loop(self._board)
@@ -58,11 +60,14 @@ class InProcessTarget:
 
     def read(self):
         while not self._reports:
-            if not self._loop.step():
-                self.restart()
+            self.step()
         self.send(self._receiver.reply())
         reports, self._reports = self._reports, []
         return reports
+
+    def step(self):
+        if not self._loop.step():
+            self.restart()
 
     def room(self):
         return 128

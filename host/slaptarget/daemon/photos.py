@@ -11,7 +11,6 @@ from slaptarget.capture.trace import Scan, write_trace
 from slaptarget.recordings.saved_games import trace_path, traces_of
 from slaptarget.table.session import Session
 from slaptarget.table.states import Aside, Playing
-from slaptarget.whole_file import replacing
 
 MOST_TRACES = 50  # a game
 _DISK = ThreadPoolExecutor(1, "traces")  # no verdict waits for one
@@ -72,5 +71,4 @@ def _write(journal: Path, path: Path, scans: list[Scan]) -> None:
     """A disk that refuses it costs only the trace."""
     with suppress(OSError):
         if journal.exists() and len(traces_of(journal)) < MOST_TRACES:
-            with replacing(path) as draft:
-                write_trace(draft, scans)
+            write_trace(path, scans)

@@ -28,22 +28,23 @@ def photographed(sent=None, at_us=1_000_000, photo=None, capture_id=1):
 
 
 @pytest.mark.parametrize("share", [0, 0.1])
-def test_a_close_race_on_the_real_firmware_gives_its_picture(tmp_path, share):
-    desk = Desk(tmp_path, Line(3, share))
+def test_a_close_race_on_the_real_firmware_gives_its_picture(share):
+    desk = Desk(Line(3, share))
     photo = PhotoFinish(desk.send)
     first_us = desk.slap({5: 0, 2: 2000, 9: 6000}, after_us=800_000)
     assert any(photo.on_report(one) and photo.has(first_us) for one in desk.run(15_000_000))
 
     shown = texts(photo.svg(first_us, {2: "Ben", 5: "Ana", 7: "Chloé"}))
     assert [text for text in shown if text.isalpha()] == ["Ana", "Ben", "ms"]
-    assert [float(text) for text in shown if "+" in text] == [pytest.approx(2, abs=0.4)]
+    ana, ben, _ = (hit.device_us for _, hit in desk.heard if isinstance(hit, Hit))
+    assert [text for text in shown if "+" in text] == [f"+{(ben - ana) / 1000:.2f}"]
     assert photo.has(first_us)
     assert not photo.has(first_us + 1_000_000)
 
 
 @pytest.mark.parametrize("before_ms", [14, 18, 21, 24, 27, 31])
-def test_an_earlier_hand_does_not_cost_the_race_its_picture(tmp_path, before_ms):
-    desk = Desk(tmp_path)
+def test_an_earlier_hand_does_not_cost_the_race_its_picture(before_ms):
+    desk = Desk()
     photo = PhotoFinish(desk.send)
     first_us = desk.slap({0: -1000 * before_ms, 5: 0, 2: 4000}, after_us=300_000)
     assert any(photo.on_report(one) and photo.has(first_us) for one in desk.run(3_000_000))

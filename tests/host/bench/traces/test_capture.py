@@ -13,8 +13,9 @@ from slaptarget.bench.traces.trace import read_trace
 from slaptarget.bench.traces.truth import read_truth
 from slaptarget.capture.trace import CentreScan
 from slaptarget.kit.probe import Probe
+from slaptarget.virtual.circuits import Balanced
 from tests.host.bench.command import bench
-from tests.host.bench.desk import SCAN_US, Desk
+from tests.host.bench.desk import Desk
 from tests.support.fake_board import FakeBoard
 from tests.support.tools import SLAPTARGET
 
@@ -22,9 +23,9 @@ RACES = [{3: 0, 6: 2000, 12: 5000}, {3: 0}, {0: 0, 15: 700}]
 
 
 @pytest.fixture(scope="module")
-def captured(tmp_path_factory):
+def captured():
     """Over a bad line, and with a hand in the way of the first attempt at the lead-in."""
-    desk = Desk(tmp_path_factory.mktemp("desk"), Line(1, share=0.02))
+    desk = Desk(Line(1, share=0.02))
     intruder_us = desk.slap({9: 0}, after_us=1_500_000)
     capturing = Capturing(Probe(desk))
     capturing.take_lead_in()
@@ -50,7 +51,10 @@ def test_it_begins_with_400_ms_of_scans_after_the_last_hand(captured):
     desk, capturing, intruder_us = captured
     assert start_us(desk, capturing) > intruder_us + 90_000
     first_us = capturing.contacts[0].t_us
-    assert sum(scan.t_us < first_us - 100_000 for scan in capturing.trace()) * SCAN_US >= 400_000
+    assert (
+        sum(scan.t_us < first_us - 100_000 for scan in capturing.trace()) * Balanced.period_us
+        >= 400_000
+    )
 
 
 def test_detect_on_the_capture_gives_the_boards_own_hits(captured):
@@ -65,9 +69,9 @@ def test_detect_on_the_capture_gives_the_boards_own_hits(captured):
     assert capturing.hits_left_out == 0
 
 
-def test_sending_a_capture_changes_no_hit_and_holds_none_up_for_more_than_a_frame(tmp_path):
+def test_sending_a_capture_changes_no_hit_and_holds_none_up_for_more_than_a_frame():
     def hear(capturing):
-        desk = Desk(tmp_path)
+        desk = Desk()
         list(desk.run(300_000))
         if capturing:
             desk.send(requests.read_capture(messages.CAPTURE_NOW))
