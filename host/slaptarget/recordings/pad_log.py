@@ -102,7 +102,8 @@ class PadLog:
     def __init__(self, journal: Path) -> None:
         self._path = beside(journal, ENDING)
         self._unwritten = b""
-        self._has_file = self._is_closed = False
+        self._has_file = False
+        self._is_closed = journal.exists() and not journal.is_file()  # a pipe, or a device
 
     def note(self, entry: Entry) -> None:
         if self._is_closed:

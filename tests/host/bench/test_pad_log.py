@@ -1,6 +1,7 @@
 """A game judged again from its pad log, on the bench or over a wire, is the same game."""
 
 import json
+import os
 import queue
 import threading
 from random import Random
@@ -25,6 +26,7 @@ from tests.host.bench.command import bench, json_lines
 from tests.support import events
 from tests.support.games import MS, SECOND, cards, declic, times_up
 from tests.support.table import HELLO, Hands
+from tests.support.tools import ROOT
 
 SETUPS = {
     "pads": declic(3),
@@ -264,3 +266,25 @@ def test_a_bad_line_is_named(game, line, cause):
     with pytest.raises(BadInput, match=cause) as error:
         read_pad_log(opened(game), pytest.fail)
     assert error.value.line == text.count("\n")
+
+
+def test_a_stored_log_of_format_1_gives_the_winner_of_its_day():
+    path = ROOT / "tests" / "fixtures" / "pad_log_format_1.jsonl"
+    assert judged_again(path)[-1].winners == journal_of(path)[-1].winners == (0,)
+
+
+def test_a_game_left_on_the_table_for_a_week_keeps_a_log_that_can_be_read(game):
+    tidy_game(game)
+    before, log = read_pad_log(opened(game), pytest.fail), PadLog(game)
+    resumed = pad_log.Open(before[-1].t_us, has_target=True)
+    for entry in (resumed, pad_log.Press(8 * 86_400 * SECOND, 0, 100)):
+        log.note(entry)
+    assert read_pad_log(opened(game), pytest.fail) == [*before, resumed]
+
+
+def test_a_recording_that_goes_down_a_pipe_has_no_log(game):
+    os.mkfifo(game)
+    log = PadLog(game)
+    for entry in (pad_log.Open(0, has_target=True), pad_log.Watch(0)):
+        log.note(entry)
+    assert list(game.parent.iterdir()) == [game]

@@ -129,3 +129,15 @@ def test_a_zip_is_run_as_a_folder_and_its_files_are_named_by_it(mine, tmp_path, 
     assert "more than 3 files" in bench("run", path).stderr
     path.write_bytes(path.read_bytes()[:-30])
     assert "the zip cannot be read" in bench("run", path).stderr
+
+
+def test_the_traces_scene_and_saved_run_of_release_0_2_open_whole():
+    """A better detector may move a hit, and must lose none."""
+    folder = ROOT / "tests" / "fixtures" / "bench_0_2"
+    done = bench("run", folder, "--against", folder / "run.json", "--max-moved-us", 1000, "--json")
+    results = {result["name"]: result for result in json_lines(done)}
+    assert {name: result["status"] for name, result in results.items()} == dict.fromkeys(
+        ["declic_format_1.jsonl", "pads.csv.gz", "pile.csv.gz", "room.scene.csv.gz"], "passed"
+    )
+    assert all("; changes: " in result["checked"] for result in results.values())
+    assert results["pile.csv.gz"]["figures_before"]["contacts"] == 3
