@@ -15,8 +15,7 @@ from slaptarget.bench.traces.score import Figures, score
 from slaptarget.bench.traces.score_text import milliseconds
 from slaptarget.bench.traces.truth import Contact
 from slaptarget.errors import BadInput, read_at_most
-from slaptarget.kit.disc import short_name
-from slaptarget.text import encoding_of
+from slaptarget.text import encoding_of, meter_name
 
 MARK = b'"slaptarget bench run"'
 MAX_BYTES = 30_000_000
@@ -64,7 +63,7 @@ class Change(Struct, omit_defaults=True):
         return self.how != "moved" or max(abs(self.moved_us), abs(self.widened_us)) > limit_us
 
     def __str__(self) -> str:
-        where = "" if self.pad is None else f" on {short_name(self.pad)} (pad {self.pad})"
+        where = "" if self.pad is None else f" on {meter_name(self.pad)} (pad {self.pad})"
         details = [
             f"by {self.moved_us:+} µs" if self.moved_us else "",
             f"its uncertainty by {self.widened_us:+} µs" if self.widened_us else "",

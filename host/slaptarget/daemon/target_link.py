@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 
 from slaptarget.link.connection import Connection, connect
-from slaptarget.link.keeper import LinkKeeper, LinkNews
+from slaptarget.link.errors import NoTarget
+from slaptarget.link.keeper import Disconnected, LinkKeeper, LinkNews
 from slaptarget.virtual.orders import Build, Order
 from slaptarget.virtual.process import START_S, VirtualTarget
 
@@ -32,10 +33,14 @@ class TargetLink:
     def forget_dead_virtual_target(self) -> bool:
         if self.virtual is None or self.virtual.is_running:
             return False
-        self.virtual.close()
-        self.virtual = None
-        self.keep(None)
+        self.forget_virtual_target()
         return True
+
+    def forget_virtual_target(self) -> None:
+        self.close()
+        self.virtual = None
+        self._deliver([Disconnected(NoTarget())])
+        self.keep(None)
 
     def lend_port(self) -> AbstractContextManager[None]:
         """For a thread that flashes the board. The target is sought again afterwards."""

@@ -47,13 +47,14 @@ class TargetSetup:
 
     def _open(self, mode: Mode) -> None:
         session, is_whole = self._session, mode == "setup"
-        if is_whole and session.board.virtual:
-            raise Rejected("not_here", Phrase("setup.not_virtual"))
-        if not is_whole and session.board.hello is None:
+        if session.board.hello is None and (session.board.virtual or not is_whole):
             raise Rejected("no_target", Phrase("table.no_target"))
         page = Page(session, "board" if is_whole else "pads")
-        page.hands = self._link.order if session.board.virtual else None
         session.open(Aside(mode, page))
+        if is_whole and session.board.virtual:  # it only stood in for the real one
+            session.board.virtual = False
+            self._link.forget_virtual_target()
+        page.hands = self._link.order if session.board.virtual else None
         self.follow()
         setup = self._setup = Setup(page, self._link, self._report())
         step = setup.next_step if is_whole else setup.calibrate_alone

@@ -67,11 +67,6 @@ class Pad(NamedTuple):
     outline: Outline
 
 
-def short_name(pad: int) -> str:
-    """What is written on a pad and on its wire: 1L is seat 1's left."""
-    return f"{pad // 2 + 1}{'LR'[pad % 2]}"
-
-
 @dataclass(frozen=True)
 class Disc:
     seats: int

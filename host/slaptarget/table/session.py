@@ -127,8 +127,6 @@ class Session:
         match self.state, news:
             case InLobby(), _ if slapped:
                 self.lobby.claim(self.target.last_slaps[-1].pad // 2)
-            case Aside(needs_target=True), Disconnected():
-                self.leave()
             case Aside(flow=flow), report if isinstance(report, Report):
                 flow.on_report(report)
             case Playing(referee=referee), Disconnected():

@@ -65,7 +65,6 @@ class InLobby:
 class Aside:
     mode: Mode
     flow: Flow
-    needs_target: bool = False  # so it closes when the target is unplugged
 
 
 @dataclass

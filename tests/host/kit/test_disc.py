@@ -11,10 +11,9 @@ from slaptarget.kit.disc import (
     STRIP_WIDTH_MM,
     Disc,
     Point,
-    short_name,
 )
 from slaptarget.kit.template.tiling import OVERLAP_MM, PAPERS_MM, tiles
-from slaptarget.text import pad_name
+from slaptarget.text import meter_name, pad_name
 
 DISCS = [Disc(seats, kit) for kit in KITS for seats in range(2, KITS[kit].board.seats + 1)]
 
@@ -140,8 +139,8 @@ def test_the_groove_runs_from_the_recess_to_the_edge_under_no_pad(disc):
 
 
 def test_labels_count_seats_as_the_screen_does():
-    assert (short_name(0), pad_name(0)) == ("1L", "seat 1's left pad")
-    assert (short_name(15), pad_name(15)) == ("8R", "seat 8's right pad")
+    assert (meter_name(0), pad_name(0)) == ("1L", "seat 1's left pad")
+    assert (meter_name(15), pad_name(15)) == ("8R", "seat 8's right pad")
 
 
 @pytest.mark.parametrize("paper", PAPERS_MM)

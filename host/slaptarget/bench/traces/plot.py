@@ -10,7 +10,7 @@ from slaptarget.capture.coupling import coupling_curve
 from slaptarget.capture.picture import Lane, Mark, Span, draw, races, zoom_to
 from slaptarget.capture.trace import CentreScan, Scan
 from slaptarget.errors import BadInput, UserError
-from slaptarget.kit.disc import short_name
+from slaptarget.text import meter_name
 
 MAX_SCANS = 20_000  # in one picture, not counting the one beyond each edge
 
@@ -54,7 +54,7 @@ def plot(
 
     def on_pad(pad: int) -> Lane:
         curve = [(t_us, counts[pad]) for t_us, counts in scans]
-        return Lane(short_name(pad), curve, [], f"pad {pad}", thresholds.get(pad))
+        return Lane(meter_name(pad), curve, [], f"pad {pad}", thresholds.get(pad))
 
     if not source.is_pile:
         return draw([marked(on_pad(pad), pad) for pad in pads], span, with_counts=True)
@@ -62,7 +62,7 @@ def plot(
     lanes = [] if centre_only else list(map(on_pad, pads))
     for seat in dict.fromkeys(pad // 2 for pad in pads):
         hands = [pad for pad in pads if pad // 2 == seat]
-        label = short_name(hands[0]) if len(hands) == 1 else f"seat {seat + 1}"
+        label = meter_name(hands[0]) if len(hands) == 1 else f"seat {seat + 1}"
         lanes.append(marked(Lane(label, coupling_curve(rows, seat), [], "centre"), *hands))
     return draw(lanes, span, with_counts=True)
 

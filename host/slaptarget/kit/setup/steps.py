@@ -20,10 +20,10 @@ from slaptarget.kit.report import Finding, dotted
 from slaptarget.kit.setup.page import Closed, Page, SharedLink, Unplugged
 from slaptarget.kit.view import BuilderView, Step
 from slaptarget.link import ports
-from slaptarget.link.errors import Crashing, NotATarget, WrongFirmware
+from slaptarget.link.errors import Crashing, LinkLost, NotATarget, PortMissing, WrongFirmware
 from slaptarget.messages import Phrase
 
-_LOOK_AGAIN_S = 1.0
+_LOOK_AGAIN_S = 0.5
 _COMES_BACK_S = 30.0  # after flashing: opening the port may restart the board, which then compiles
 _STILL_S = 2.0
 
@@ -86,15 +86,13 @@ class Setup:
                 page.show(Phrase("setup.outdated", **versions), "update", "keep")
             elif isinstance(problem, NotATarget | WrongFirmware | Crashing):
                 page.show(Phrase("setup.found"), "install", notes=(Phrase("setup.asks_first"),))
-            elif found and not problem:
+            elif problem and not isinstance(problem, PortMissing | LinkLost):
+                page.show(Phrase("setup.plug_in"), findings=check_port.why_not_open(port, problem))
+            elif found:
                 page.show(Phrase("setup.listening"))
             else:
-                why = (
-                    check_port.why_not_open(port, problem) if problem else check_port.why_no_port()
-                )
-                page.show(Phrase("setup.plug_in"), findings=tuple(why))
-                page.pause(_LOOK_AGAIN_S)
-            page.pause(_LOOK_AGAIN_S / 5)
+                page.show(Phrase("setup.plug_in"), findings=check_port.why_no_port())
+            page.pause(_LOOK_AGAIN_S)
             if (answer := page.choice()) == "keep":
                 self._keeps_old_firmware = True
             elif answer:
@@ -103,9 +101,14 @@ class Setup:
     def _flash(self, port: str | None) -> None:
         page = self.page
         page.show(Phrase("setup.listening"))
-        with self._link.lend_port():
-            flash = Flash(port, page)
-            flash.run()
+        flash, boards = Flash(port, page), len(ports.candidates())
+        try:
+            with self._link.lend_port():
+                flash.run()
+        except UserError:
+            if len(ports.candidates()) < boards:  # which is all that the tool's complaint means
+                raise Unplugged from None
+            raise
         self._findings = flash.findings
         for _ in range(int(_COMES_BACK_S / _LOOK_AGAIN_S)):
             if page.board.hello is None:
@@ -154,12 +157,15 @@ class Setup:
             self.page.ask(
                 Phrase("setup.report_ready"), "remeasure", notes=(Phrase("setup.send_it"),)
             )
+        self._reached = "pads"  # if one is faulty, the next line fails and its cure is there
         sitting = Sitting(self._probe(), self.page, keeps_captures=True)
+        self._reached = "report"
         verification, has_centre = Verification(sitting), sitting.probe.hello.has_centre
         try:
             verification.run(STEPS.keys() - ({"piezo"} if has_centre else {"piezo", "pile"}))
         finally:  # a pulled cable loses nothing that was measured
-            self.bundle = pack_bundle(verification.results(), sitting.captures)
+            if (results := verification.results()).finished or self.bundle is None:
+                self.bundle = pack_bundle(results, sitting.captures)
 
     def _ask_while_plugged_in(self, prompt: str, action: str, notes: tuple[str, ...] = ()) -> None:
         link = SharedLink(self.page, self._link.send)

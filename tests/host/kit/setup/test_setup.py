@@ -12,12 +12,14 @@ import pytest
 import serial
 
 from slap_firmware import VERSION
+from slaptarget.errors import CheckFailed
 from slaptarget.kit.flash import mpremote
 from slaptarget.kit.flash.tool_process import ToolFailed
 from slaptarget.kit.setup import steps
 from slaptarget.kit.setup.page import Page
 from slaptarget.link import ports
 from slaptarget.link.connection import connect
+from slaptarget.link.errors import NotATarget
 from slaptarget.virtual.orders import Build, Damage, Plug
 from slaptarget.virtual.process import START_S, VirtualTarget
 from tests.support.daemon import FROM_A_PHONE, serving
@@ -138,10 +140,39 @@ async def test_a_broken_pad_has_its_cure_and_unplugging_keeps_what_was_measured(
             await offered(page, "done")
             target.order(Plug(False))
             await page.until(lambda: page.view["setup"]["step"] == "board")
+            target.order(Plug(True))
+            await answer(page, "remeasure")
+            await page.until(lambda: page.view["setup"]["prompt"].startswith("Keep everyone away"))
+            target.order(Plug(False))  # before it has measured anything
+            await page.until(lambda: page.view["setup"]["step"] == "board")
             async with aiohttp.request("GET", f"{site.url}/api/setup/report.zip") as reply:
                 bundle = zipfile.ZipFile(io.BytesIO(await reply.read()))
     assert "captures/idle.csv" in bundle.namelist()
     assert b'"finished": false' in bundle.read("results.json")
+
+
+async def test_unplugging_as_it_flashes_is_not_called_a_failure(tmp_path, usb, monkeypatch):
+    def pulled_cable(flash):
+        usb.unplug()
+        raise CheckFailed("Hold the board's BOOT button")
+
+    monkeypatch.setattr(steps.Flash, "run", pulled_cable)
+    usb.port.touch()
+    async with serving(tmp_path / "data") as site, site.page() as page:
+        site.daemon.session.board.problem = NotATarget(str(usb.port), "")
+        await page.send("setup", action="open")
+        await answer(page, "install")
+        site.daemon.session.board.problem = None
+        await page.until(lambda: "no_usb_device" in codes_found(page))
+
+
+async def test_the_virtual_target_gives_way_to_the_set_up(tmp_path):
+    async with serving(tmp_path) as site, site.page() as page:
+        await page.send("virtual")
+        await page.connected()
+        await page.send("setup", action="open")
+        await page.until(lambda: "no_usb_device" in codes_found(page))
+        assert (page.view["target"]["virtual"], site.daemon.link.virtual) == (False, None)
 
 
 async def test_simulated_hands_try_the_virtual_targets_centre(tmp_path):

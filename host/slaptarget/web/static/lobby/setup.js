@@ -38,7 +38,7 @@ export function setupScreen() {
         percent !== null && h("progress", { max: 100, value: percent }),
         meters.length > 0 && h("ul.meters.grid", meters.map(meterWithin(shown.full_scale))),
         step === "race" && h("p.race-verdict", raceVerdict(lobby.practice)),
-        notes.map((note) => h("p", note)),
+        notes.map((note) => h("p", withCode(note))),
         findings.map(finding),
         step === "board" && findings.length > 0 && mayCommand() && starterLinks(),
       ),
@@ -77,8 +77,13 @@ function meterWithin(fullScale) {
     );
 }
 
-const finding = ({ cause, cure, evidence, level }) =>
-  h("p.finding", { class: `is-${level}` }, h("b", cause), " ", [...evidence, cure].join(" · "));
+/** A command to type stands between backticks. */
+const withCode = (text) => text.split("`").map((part, at) => (at % 2 ? h("code", part) : part));
+
+function finding({ cause, cure, evidence, level }) {
+  const advice = withCode([...evidence, cure].join(" · "));
+  return h("p.finding", { class: `is-${level}` }, h("b", cause), " ", advice);
+}
 
 const download = (style, file, label) =>
   h("a.button", { class: style, href: withToken(`/api/setup/${file}`), download: file }, label);
@@ -101,6 +106,7 @@ function actions({ actions: offered, percent, step, turn }, isWhole) {
   const answer = (action, label, isExpected) =>
     button(t(`setup.do_${label}`), () => send(isWhole ? "setup" : "calibrate", { action, turn }), {
       class: isExpected && "primary",
+      key: action === "yes" ? turn : action, // a key that is held down must not agree twice
     });
   const leaving = step === "race" || step === "report" ? "play" : isWhole ? "close" : "back";
   return [

@@ -26,11 +26,11 @@ export function targetBadge() {
 }
 
 export function warnings() {
-  const { lobby, replay, target, warnings: messages } = page.view;
+  const { lobby, replay, setup, target, warnings: messages } = page.view;
   const held = target.held_pads.map(padName);
   const texts = [
     ...messages.map(messageText),
-    ...(target.problem && !replay ? [t("target_problem", { text: target.problem })] : []),
+    ...(target.problem && !replay && !setup ? [t("target_problem", { text: target.problem })] : []),
     ...faultyPads(target.faulty_pads),
     ...(held.length > 0 ? [t("held_pads", { count: held.length, pads: listOf(held) })] : []),
     ...(lobby && target.noisy_under_hands ? [t("noisy_under_hands")] : []),
