@@ -8,7 +8,7 @@ import { icon } from "../parts/icons.js";
 import { openSheetAtStep, question } from "../parts/sheet.js";
 import { fewNames } from "../parts/standings.js";
 import { messageText } from "../parts/status.js";
-import { button, choice } from "../parts/widgets.js";
+import { button, card, choice } from "../parts/widgets.js";
 import { ourCardsButton } from "./our_cards.js";
 import { playersPanel } from "./players.js";
 import { targetPanel } from "./target.js";
@@ -99,11 +99,6 @@ function optionsPanel({ options, own_deck: deck }) {
 }
 
 function gameCard([game, { picture, title }]) {
-  const onclick = () => setOption("game")(game);
-  return h(
-    "button.game-card.row",
-    { key: game, "aria-pressed": gameModule() === page.games[game], onclick },
-    icon(picture),
-    h("span", h("b", title), h("small", t(`about_${game}`))),
-  );
+  const [isChosen, choose] = [gameModule() === page.games[game], () => setOption("game")(game)];
+  return card("game-card.row", isChosen, choose, icon(picture), title, t(`about_${game}`));
 }

@@ -25,6 +25,23 @@ export function button(label, onclick, { icon: picture, shortcut: keys, ...props
 export const iconButton = (picture, label, onclick, props) =>
   button(null, onclick, { icon: picture, key: picture, "aria-label": label, ...props });
 
+/** Two large buttons, as the pads are: no on the left and yes on the right. */
+export function leftOrRight(labels, choose, { style = "", disabled } = {}) {
+  const side = (shortcut, at) =>
+    button(t(labels[at]), () => choose(at === 1), {
+      class: `big is-${at === 1} ${style}`,
+      shortcut,
+      disabled: labels[at] === disabled,
+    });
+  return h("div.pair", Object.keys(KEY_LABELS).map(side));
+}
+
+/** A choice that has a picture, a title and a line about it. */
+export function card(selector, isChosen, onclick, picture, title, about) {
+  const words = h("span", h("b", title), h("small", about));
+  return h(`button.card.${selector}`, { "aria-pressed": isChosen, onclick }, picture, words);
+}
+
 /** One of a few `[value, label]` pairs. */
 export function choice(title, pairs, chosen, choose) {
   const option = ([value, label]) =>
@@ -66,16 +83,17 @@ export const nameTag = (name, number) => h("bdi.name", { class: colour(number) }
 export const answerTag = (answer, label = t(`${answer}`)) =>
   h("span.answer", { class: `is-${answer}` }, label);
 
+/** What is drawn and not written, with its words for a screen reader. */
+export const sign = (selector, label, ...content) =>
+  h(`span.${selector}`, { role: "img", "aria-label": label }, content);
+
 /** A round tick or a square cross: the shape says it without the colour. */
 export const mark = (isRight) =>
-  h(
-    "span.mark",
-    { class: isRight && "is-right", role: "img", "aria-label": t(isRight ? "right" : "wrong") },
-    icon(isRight ? "check" : "cross"),
-  );
+  isRight
+    ? sign("mark.is-right", t("right"), icon("check"))
+    : sign("mark", t("wrong"), icon("cross"));
 
-export const count = (picture, label, value) =>
-  h("span.count", { role: "img", "aria-label": label }, icon(picture), value);
+export const count = (picture, label, value) => sign("count", label, icon(picture), value);
 
 function statement(picture, title, lines) {
   const paragraphs = lines.map((line) => line && h("p", line));

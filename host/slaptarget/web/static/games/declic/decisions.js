@@ -5,7 +5,7 @@ import { t } from "../../core/language.js";
 import { changeDraft, decide, page, sendAtStep } from "../../core/page.js";
 import { openSheet, openSheetAtStep, sheet, thenClose } from "../../parts/sheet.js";
 import { tool } from "../../parts/table.js";
-import { answerTag, button, colour, mark } from "../../parts/widgets.js";
+import { answerTag, button, colour, leftOrRight, mark } from "../../parts/widgets.js";
 
 const giveTruth = (fields) => decide("truth", fields);
 const correctTruth = thenClose((fields) => decide("correct_truth", fields));
@@ -36,11 +36,7 @@ function closingButtons({ digital, players }) {
   return needs === "each" && button(t("nobody_answers"), nobody, options);
 }
 
-function truthButtons(give) {
-  const truth = (answer, shortcut) =>
-    button(t(`${answer}`), () => give({ answer }), { class: `big is-${answer}`, shortcut });
-  return h("div.pair", truth(false, "ArrowLeft"), truth(true, "ArrowRight"));
-}
+const truthButtons = (give) => leftOrRight(["false", "true"], (answer) => give({ answer }));
 
 function eachButton(give, style) {
   const isCorrection = give === correctTruth;
@@ -87,14 +83,8 @@ function playerButton(game, seat, onclick, shortcut) {
   return button(name, onclick, { class: `coloured ${colour(number)}`, shortcut });
 }
 
-function yesOrNo({ seat }) {
-  const reply = (yes, shortcut) =>
-    button(t(yes ? "reply_yes" : "reply_no"), () => decide("reply", { seat, yes }), {
-      class: `big is-${yes}`,
-      shortcut,
-    });
-  return h("div.pair", reply(false, "ArrowLeft"), reply(true, "ArrowRight"));
-}
+const yesOrNo = ({ seat }) =>
+  leftOrRight(["reply_no", "reply_yes"], (yes) => decide("reply", { seat, yes }));
 
 function pickButtons(game, inPlace) {
   const { tied, tie_decides: stake, may_be_nobody: mayBeNobody } = game.reading;

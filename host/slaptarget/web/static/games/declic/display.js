@@ -5,7 +5,7 @@ import { duration, phrase, t, unbroken } from "../../core/language.js";
 import { page } from "../../core/page.js";
 import { icon } from "../../parts/icons.js";
 import { namesOf, player, playerTag } from "../../parts/standings.js";
-import { answerTag, colour, count, nameTag, poster } from "../../parts/widgets.js";
+import { answerTag, colour, count, nameTag, poster, sign } from "../../parts/widgets.js";
 import { decisions } from "./decisions.js";
 import { asked, padsUp, whichSentence, whoReads } from "./prompts.js";
 import { timeline } from "./results.js";
@@ -125,11 +125,7 @@ function headline(game) {
 function handsUpFlag(one) {
   const hand = (isUp, side) =>
     h("span", { class: `${side ? "" : "left-hand"} ${isUp ? "" : "is-resting"}` }, icon("hand"));
-  return h(
-    "span.flag.hands-up",
-    { role: "img", "aria-label": t("hands_up") },
-    padsUp(one).map(hand),
-  );
+  return sign("flag.hands-up", t("hands_up"), padsUp(one).map(hand));
 }
 
 function playerTiles(game) {
@@ -149,8 +145,8 @@ function playerTiles(game) {
       ),
       h(
         "span.tile-flags",
-        isReader && h("span.flag", { role: "img", "aria-label": t("reader") }, icon("book")),
-        isDown && h("span.flag.pops", { role: "img", "aria-label": t("hand_down") }, icon("hand")),
+        isReader && sign("flag", t("reader"), icon("book")),
+        isDown && sign("flag.pops", t("hand_down"), icon("hand")),
         padsUp(one).includes(true) && handsUpFlag(one),
         headStartMs > 0 && h("small.flag", t("head_start_short", { ms: headStartMs })),
       ),

@@ -5,7 +5,7 @@ import { t } from "../../core/language.js";
 import { mayCommand, page, send, setOption } from "../../core/page.js";
 import { edit, numbered } from "../../lobby/players.js";
 import { ICON_PATHS, icon } from "../../parts/icons.js";
-import { colour, menu, toggle } from "../../parts/widgets.js";
+import { card, colour, menu, toggle } from "../../parts/widgets.js";
 
 const HEAD_STARTS_MS = [0, 50, 100, 150, 200, 300, 400, 500, 750, 1000, 1500, 2000];
 
@@ -25,18 +25,12 @@ export function chooseForTheTable(_, isFirst) {
 
 export function ways() {
   if (page.view.target.phones) return null;
-  const card = (style) =>
-    h(
-      "button.style-card",
-      {
-        key: style,
-        "aria-pressed": style === page.view.lobby.style,
-        onclick: () => setOption("style")(style),
-      },
-      stylePicture(style),
-      h("span", h("b", t(`style_${style}`)), h("small", t(`about_style_${style}`))),
-    );
-  return h("div.pair", { role: "group", "aria-label": t("style") }, ["pads", "pile"].map(card));
+  const way = (style) => {
+    const [isChosen, choose] = [style === page.view.lobby.style, () => setOption("style")(style)];
+    const words = [t(`style_${style}`), t(`about_style_${style}`)];
+    return card("style-card", isChosen, choose, stylePicture(style), ...words);
+  };
+  return h("div.pair", { role: "group", "aria-label": t("style") }, ["pads", "pile"].map(way));
 }
 
 /** The disc from above, with three players' hands where they land. */

@@ -5,7 +5,7 @@ import { phrase, t } from "../../core/language.js";
 import { decide, page, tally } from "../../core/page.js";
 import { namesOf, playerTag } from "../../parts/standings.js";
 import { isUnopened, needsPhone } from "../../parts/table.js";
-import { button, iconButton } from "../../parts/widgets.js";
+import { button, iconButton, leftOrRight } from "../../parts/widgets.js";
 import { timeIsUp } from "./countdown.js";
 
 export function step(game) {
@@ -41,18 +41,10 @@ export const goButton = () =>
   });
 
 export function turnButtons(game) {
-  const move = (type, options) => button(t(type), () => tally(type), options);
+  const options = { style: "quick", disabled: !game.may_pass && "pass" };
   return [
-    h(
-      "div.pair",
-      move("pass", {
-        class: "big quick is-false",
-        shortcut: "ArrowLeft",
-        disabled: !game.may_pass,
-      }),
-      move("found", { class: "big quick is-true", shortcut: "ArrowRight" }),
-    ),
-    move("fault", { icon: "warning", shortcut: "f" }),
+    leftOrRight(["pass", "found"], (isFound) => tally(isFound ? "found" : "pass"), options),
+    button(t("fault"), () => tally("fault"), { icon: "warning", shortcut: "f" }),
   ];
 }
 
