@@ -1,5 +1,6 @@
 // Stands in for the daemon's WebSocket: `feed` and `drop` drive it, and `commands` is what it took.
 
+window.isCutOff = false; // as by lost Wi-Fi, which closes nothing and answers nothing
 window.commands = [];
 window.sockets = [];
 window.WebSocket = class {
@@ -10,7 +11,7 @@ window.WebSocket = class {
   constructor(url) {
     this.url = url;
     window.sockets.push(this);
-    setInterval(() => this.onmessage?.({ data: '{"ping": 1}' }), 500);
+    setInterval(() => window.isCutOff || this.onmessage?.({ data: '{"ping": 1}' }), 500);
   }
 
   send(text) {
@@ -25,7 +26,11 @@ window.WebSocket = class {
 
 const realFetch = window.fetch;
 window.fetch = async (url, options) =>
-  options?.method === "HEAD" ? { ok: true } : realFetch(url, options);
+  options?.method === "HEAD"
+    ? window.isCutOff
+      ? new Promise(() => {})
+      : { ok: true }
+    : realFetch(url, options);
 
 const realTimeout = window.setTimeout.bind(window); // a test may freeze the page's time
 

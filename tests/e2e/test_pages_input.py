@@ -4,6 +4,7 @@ from unittest.mock import ANY
 
 from playwright.sync_api import expect
 
+from slaptarget.views.lobby import TargetView
 from tests.e2e.pages_scenes import SHORT_NAMES, TROUBLED, declic, times_up
 from tests.e2e.pages_support import LAPTOP, PHONE, fed_screen
 from tests.support import events
@@ -68,6 +69,33 @@ def test_a_lost_connection_is_shown_queues_nothing_and_brings_the_secret_back(sc
     reconnect(table.play(events.Undo).show())
     assert len(askings()) == 2
     assert {it["type"] for it in phone.commands} == {"ready", "shown"}
+
+
+def test_an_outage_is_shown_within_3_s_and_gone_within_2_s_of_its_end(screens, site):
+    phone = fed_screen(screens, f"{site}/controller", PHONE).freeze_time()
+    phone.page.reload()  # so that its timers are on the frozen clock
+    phone.feed(view := times_up(SHORT_NAMES).show())
+    phone.page.clock.run_for(10_000)
+    assert phone.page.locator(".offline").count() == 0
+    phone.page.evaluate("isCutOff = true")
+    phone.page.clock.run_for(3000)
+    assert phone.page.locator(".offline").count() == 1
+    phone.page.clock.run_for(27_000)
+    assert phone.page.evaluate("isCutOff = false, sockets.length") == 1
+    phone.page.clock.run_for(1000)  # which leaves a second for the network
+    assert phone.page.evaluate("sockets.length") == 2
+    phone.feed(view)
+    assert phone.page.locator(".offline").count() == 0
+
+
+def test_in_a_race_on_phones_only_the_answers_can_be_pressed(screens, site):
+    phone = fed_screen(screens, f"{site}/controller", PHONE)
+    table = declic(SHORT_NAMES, "en", "table").play(events.Read).play(events.Open)
+    target = TargetView("connected", seats=8, phones=True)
+    for seat, labels in ((1, ["FALSE", "TRUE"]), (0, ["Undo", "Void", "Pause", "More"])):
+        phone.feed(table.show(seat == 0, {"player": SHORT_NAMES[seat]}, target=target))
+        expect(phone.page.get_by_role("button")).to_contain_text(labels)
+        expect(phone.page.get_by_role("button")).to_have_count(len(labels))
 
 
 def test_a_secret_taken_by_another_phone_is_not_taken_back(screens, site):

@@ -87,8 +87,7 @@ def command(
     room: str,
 ) -> None:
     """Run the daemon: the target, the rules, the display and the voice."""
-    check_options(port, virtual, advertise)
-    check_lan(lan, http[0])
+    check_options(port, virtual, advertise, lan, http[0])
     if start and resume:
         raise UserError(Phrase("daemon.either", one="--start", other="--resume"))
     decks = [read_deck(path, user_language()) for path in deck_paths]
@@ -106,12 +105,11 @@ def command(
             lobby.language = language or lobby.language
             lobby.clear_seats()  # people sit elsewhere on another evening
             log = stack.enter_context(background_log(lobby.language))
-            address, speech = Address(*http, advertise), None if mute else Speech()
+            address, speech = Address(*http, advertise, origins), None if mute else Speech()
             daemon = Daemon(storage, lobby, address, speech, log.info, log.warning)
             daemon.voice.chosen = piper
             if piper and not piper.speaks(lobby.language):
                 log.warning(words(lobby.language).say("speech.other_language", voice=voice))
-            daemon.server.access.allowed_origins = frozenset(origins)
             daemon.link.virtual_build = Build(room=room, centre=not no_centre)
             daemon.start_when_connected = opening
             stack.callback(daemon.link.close)
@@ -137,13 +135,12 @@ def command(
     run_until_stopped(serve())
 
 
-def check_options(port: str | None, virtual: bool, advertise: str | None) -> None:
+def check_options(
+    port: str | None, virtual: bool, advertise: str | None, lan: bool | None, host: str
+) -> None:
     if port and virtual:
         raise UserError(Phrase("daemon.either", one="--port", other="--virtual"))
     if advertise and not re.fullmatch(r"[\w.-]+(:\d{1,5})?", advertise):
         raise UserError(Phrase("daemon.bad_advertise", text=advertise))
-
-
-def check_lan(lan: bool | None, host: str) -> None:
     if lan is False and not is_loopback(host):
         raise UserError(Phrase("daemon.either", one="--no-lan", other=f"--http {host}"))

@@ -162,10 +162,11 @@ async def _show(
         closing(Storage(Path(folder))) as storage,
         background_log(language) as log,
     ):
-        daemon = Daemon(storage, lobby, Address(*http), None, log.info, log.warning)
+        daemon = Daemon(
+            storage, lobby, Address(*http, origins=origins), None, log.info, log.warning
+        )
         daemon.past.show(recording, language, "show", speed)
         server = daemon.server
-        server.access.allowed_origins = frozenset(origins)
         try:
             await server.start(lan=False, any_port=any_port)
             log.info(say("log.replay_at", address=server.url))

@@ -78,13 +78,13 @@ def command(install: bool, remove: bool, no_kiosk: bool, no_lan: bool, **options
 
 def _files(options: dict[str, Any], lan: bool, with_kiosk: bool) -> dict[Path, str]:
     """A mistake is refused now, since a service that cannot start shows only a blank TV."""
-    play.check_options(options["port"], options["virtual"], options["advertise"])
-    play.check_lan(lan, options["http"][0])
+    host, http_port = options["http"]
+    play.check_options(options["port"], options["virtual"], options["advertise"], lan, host)
     for path in options["deck_paths"]:
         read_deck(path, user_language())
     if re.search(r"""["'\\]""", sys.executable):  # systemd refuses these, however they are escaped
         raise UserError(Phrase("service.unfit", text=sys.executable))
-    if with_kiosk and options["http"][1] == 0:
+    if with_kiosk and http_port == 0:
         raise UserError(Phrase("service.needs_fixed_port"))
     if options["voice"]:
         Piper(str(options["voice"])).close()

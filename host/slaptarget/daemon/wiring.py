@@ -57,7 +57,7 @@ class Daemon:
         self.voice = Voice(speech, tell, self._on_narrated, self._on_unheard)
         self._terminal = TerminalLog(tell, warn, lobby.language)
         self.session = Session(storage, lobby, self.voice.gather)
-        self.server = WebServer(self, address, lambda: self.session.lobby.language)
+        self.server = WebServer(self, address, storage.load_token(), lambda: lobby.language)
         self.link = TargetLink(self._on_link)
         self.start_when_connected: tuple[events.Start, Sequence[Entry]] | None = None
         self.is_watched = asyncio.Event()  # once a page has connected
@@ -71,7 +71,6 @@ class Daemon:
         self.past = PastGames(self.session, self.server)
         self._setup = TargetSetup(self.session, self.link, self.server)
         self._tasks: set[asyncio.Task[None]] = set()
-        self.server.access.token = storage.load_token()
         self.server.add_action("POST", "/api/token", self._renew_token)
         self.server.add_action("GET", "/api/schema", view_schema)
         self._cards.add_routes(self.server)

@@ -74,6 +74,8 @@ class Lobby(Choices):
     def set_options(self, options: commands.SetOptions) -> None:
         if isinstance(options.first, str):
             self._find(options.first)
+        if self.phones and options.phones is False:
+            self.clear_seats()  # a phone's number says nothing of where its player sits
         for owner in (self, *self.options_by_game.values()):
             for name, value in asdict(options).items():
                 if value is not UNSET and name in owner.__struct_fields__:

@@ -39,14 +39,9 @@ def is_loopback(host: str) -> bool:
     return address.is_loopback if address else host == "localhost"
 
 
-def new_token() -> str:
-    return secrets.token_urlsafe(16)
-
-
 class Access:
-    def __init__(self, host: str) -> None:
-        self.token = new_token()
-        self.allowed_origins: frozenset[str] = frozenset()
+    def __init__(self, host: str, token: str, allowed_origins: tuple[str, ...] = ()) -> None:
+        self.token, self.allowed_origins = token, allowed_origins
         machine = socket.gethostname().lower().removesuffix(".local")
         self._names = {"localhost", machine, f"{machine}.local", host.lower()}
 

@@ -39,6 +39,7 @@ class Address(NamedTuple):
     host: str
     port: int
     advertise: str | None = None  # HOST or HOST:PORT for the QR code, ahead of those found
+    origins: tuple[str, ...] = ()  # other sites that may read what is public
 
 
 class Links(msgspec.Struct):
@@ -55,16 +56,14 @@ class NotFound(UserError):
 
 
 class WebServer:
-    """Until it is started, routes can be added, and `access` can be given a token and origins."""
-
     def __init__(
-        self, backend: Backend, address: Address, language: Callable[[], Language]
+        self, backend: Backend, address: Address, token: str, language: Callable[[], Language]
     ) -> None:
         self.lan = False
         self._backend = backend
         self._language = language
-        self._host, self._port, self._advertise = address
-        self.access = Access(self._host)
+        self._host, self._port, self._advertise, origins = address
+        self.access = Access(self._host, token, origins)
         self._sockets = Sockets(backend, self.access)
         self._addresses: list[str] = []  # each HOST:PORT that other machines can use, best first
         self._switching = asyncio.Lock()

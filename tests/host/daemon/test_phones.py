@@ -76,9 +76,13 @@ async def test_a_phone_slaps_only_for_its_own_player_and_a_missing_one_is_named(
     assert warnings == []
 
 
-async def test_a_target_that_is_plugged_in_takes_over_the_lobby(tmp_path):
+@pytest.mark.parametrize("is_asked_for", [False, True])
+async def test_a_target_that_is_plugged_in_takes_over_the_lobby(tmp_path, is_asked_for):
     async with serving(tmp_path, phones=True) as daemon, phone(daemon, "Ana") as ana:
-        daemon.daemon._on_link([HELLO])
+        if is_asked_for:
+            await ana.send("options", phones=False)
+        else:
+            daemon.daemon._on_link([HELLO])
         await ana.until(lambda: not ana.view["on_phones"])
         assert (ana.you["player"], ana.view["lobby"]["claiming"]) == ("Ana", "Ana")
 

@@ -54,7 +54,7 @@ async def test_another_site_cannot_read_or_drive_the_game(daemon, http):
     [("127.0.0.1", True), ("::1", True), ("::ffff:127.0.0.1", True), ("192.0.2.7", False)],
 )
 def test_only_this_computer_needs_no_token(remote, trusted):
-    access = Access("127.0.0.1")
+    access = Access("127.0.0.1", "a token")
     headers = {"Host": "localhost:8421"}
     request = Mock(remote=remote, headers=headers, path="/api/state", query={"token": "é"})
     assert (access.objection(request, lan=True) is None) == trusted
@@ -94,7 +94,9 @@ async def test_a_watcher_gets_no_secret_and_commands_nothing(daemon, http):
     async with daemon.page() as display:
         token = await display.open_to_phones()
         assert display.you["join_url"].startswith("http://games.test:")
-        await display.start("ABCD", game="times_up", digital=True, removal=0)
+        deck = "".join(f"Hidden {number}\n" for number in range(40))
+        await daemon.ask("POST", "/api/deck", data=deck)
+        await display.start("ABCD", only_ours=True, removal=0)
         await display.decide("go")
         key, step = display.view["secret"]["key"], display.view["step"]
         watch = f"?token={daemon.daemon.server.access.watch_token}"
@@ -108,11 +110,11 @@ async def test_a_watcher_gets_no_secret_and_commands_nothing(daemon, http):
             assert phone.you["secret"] is None
             await phone.send("ready", key=key)
             await phone.until(lambda: phone.you["secret"])
-            word = phone.you["secret"]["word"]
+            assert "Hidden" in phone.you["secret"]["word"]
             await phone.decide("pause")
             for page in (stranger, display):
                 await page.until(lambda page=page: page.view["paused"])
-                assert repr(word) not in repr(page.received)
+                assert "Hidden" not in repr(page.received)
             assert token[7:] not in repr(stranger.received)
             for path, method in (
                 ("qr.svg", http.get),

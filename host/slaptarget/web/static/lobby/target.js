@@ -28,8 +28,7 @@ const phonesPanel = () =>
   h(
     "section.panel.target.is-phones",
     h("h2", t("phones.title")),
-    h("p.invitation.fit", h("span", t("phones.invitation"))),
-    page.you.trusted && joinPanel(),
+    page.you.trusted && [h("p.invitation.fit", h("span", t("phones.invitation"))), joinPanel()],
     button(t("phones.use_target"), () => send("options", { phones: false }), { class: "quiet" }),
   );
 

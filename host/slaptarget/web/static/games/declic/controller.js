@@ -23,7 +23,9 @@ function readersPads({ phase, players, reader, host_reads: hostReads }) {
 }
 
 function content(game) {
-  const buttons = decisions(game, true);
+  // On phones, the reader's True and False would turn up at SLAP! and look like everyone's.
+  const isRace = page.view.target.phones && game.phase === "slapping" && !game.may_go_on;
+  const buttons = !isRace && decisions(game, true);
   const { phase, reading } = game;
   if (phase === "pick") return [notice(null, ...asked(game), game.question && nextStep()), buttons];
   if (phase === "truth") return [notice(null, asked(game)[0], unbroken(reading.sentence)), buttons];
