@@ -7,7 +7,7 @@ from slaptarget.decks.answers import ANSWER_LABEL, parse_answer, spelt_answer
 from slaptarget.decks.column_names import role_of
 from slaptarget.decks.draft import Draft
 from slaptarget.decks.limits import MAX_TITLE_ROWS
-from slaptarget.decks.table import Row, Table
+from slaptarget.decks.table import Row, Table, rows_of
 
 _LABEL = re.compile(rf"^\s*({ANSWER_LABEL}|A\.)")
 
@@ -50,19 +50,18 @@ def _from_ticks(table: Table, draft: Draft) -> Table | None:
         is_named = any(map(role_of, names.cells)) or not names.cells[0].strip()
         has_blank_box = not all(below.cell(column).strip() for column in boxes)
         if boxes and (is_named or (has_blank_box and not table.columns("answer"))):
-            rows = [_ticked(row, boxes, draft) for row in table.rows[position + 1 :]]
-            return Table([*table.rows[:position], _in_place_of(boxes, ["answer"], names), *rows])
+            ticked = ((row, _tick(row, boxes, draft)) for row in table.rows[position + 1 :])
+            records = (
+                (row.place, [*row.cells[: min(boxes)], answer, *row.cells[max(boxes) + 1 :]])
+                for row, answer in [(names, "answer"), *ticked]
+            )
+            return Table([*table.rows[:position], *rows_of(records, draft)])
     return None
 
 
-def _ticked(row: Row, boxes: dict[int, str], draft: Draft) -> Row:
+def _tick(row: Row, boxes: dict[int, str], draft: Draft) -> str:
     marks = {column: row.cell(column).strip(" \xa0☐□[]-") for column in boxes}
     ticks = [boxes[at] for at, mark in marks.items() if mark and parse_answer(mark) is not False]
     if len(ticks) > 1 or any(len(mark) > len("TRUE ") for mark in marks.values()):
         raise draft.error(row.place, "deck.one_tick")
-    return _in_place_of(boxes, ticks, row)
-
-
-def _in_place_of(boxes: dict[int, str], cells: list[str], row: Row) -> Row:
-    before, after = row.cells[: min(boxes)], row.cells[max(boxes) + 1 :]
-    return Row(row.place, [*before, *(cells or [""] * bool(after)), *after])
+    return "".join(ticks)

@@ -5,7 +5,7 @@ import shutil
 import threading
 
 from slaptarget import decks
-from tests.support.daemon import serving
+from tests.support.daemon import play, serving
 from tests.support.full_disk import full_disk
 from tests.support.tools import ROOT
 
@@ -68,6 +68,16 @@ async def test_files_add_up_and_are_dealt_after_a_restart_until_they_are_given_u
         await page.send("builtin_deck")
         await page.until(lambda: not page.view["lobby"]["own_deck"])
     assert not list(tmp_path.glob("deck_*"))
+
+
+async def test_a_second_deck_on_the_command_line_adds_to_the_first(tmp_path):
+    for name in "a", "b":
+        (tmp_path / name).write_bytes(words(name))
+    with play(
+        tmp_path / "data", "--virtual", "--deck", tmp_path / "a", "--deck", tmp_path / "b"
+    ) as daemon:
+        deck = (await daemon.ask("GET", "/api/state")).body["lobby"]["own_deck"]
+    assert (deck["name"], deck["items"]) == ("a, b", 80)
 
 
 async def test_a_deck_kept_by_the_release_opens_without_holding_up_the_page(tmp_path, monkeypatch):

@@ -114,6 +114,7 @@ def test_a_typed_sentence_keeps_its_punctuation(form, text):
         f"Notre quiz\n\tFaux\tVrai\n{A}\t✓\t\n{B}\t\t✓\n",
         f"N°,Ce que je dis,V,F\n1,{A},,☑\n2,{B},☑,\n",
         f"Vrai;Faux;Phrase\n;x;{A}\nx;;{B}\n",
+        f"V;F;Phrase\n-;-\n;x;{A}\nx;;{B}\n",
         f"Sentence,True,False\n{A},FALSE,TRUE\n{B},1,0\n",
         f"Sentence,True,False\n{A},☐,☒\n{B},[x],[ ]\n",
     ],
