@@ -263,6 +263,14 @@ def _pile_scenes(names, language):
     table.play(events.Read).play(events.Open).play(events.Wait, 4_000_000)
     yield Scene("pile-nobody", table.show())
     yield Scene("pile-which-hand", both_hands_leave(table).show())
+    head_starts_ms = tuple(300 * (seat in (2, 3)) for seat in range(len(names)))
+    table = declic(names, language, style="pile", head_starts_ms=head_starts_ms)
+    table.play(events.Read).play(events.Open)
+    for seat in table.match.state.answering:
+        hand, timing = "left" if seat == 3 else "right", left_at(table.match.t_us + 150_000)
+        table.play(events.Hit, 150_000, seat=seat, hand=hand, in_pile="likely", **timing)
+    yield Scene("pile-likeliest", table.play(events.Truth, answer=True).show())
+    yield Scene("pile-hand-by-hand", table.play(events.Reply, seat=2, yes=False).show())
 
 
 def both_hands_leave(table):

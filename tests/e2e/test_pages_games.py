@@ -3,7 +3,6 @@
 import json
 import time
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.e2e.pages_support import CLEAR_MS, LAPTOP, PHONE
@@ -154,35 +153,64 @@ def test_someone_alone_with_one_tab_is_soon_playing(screens, playing):
         assert display.view["controllers"] == 0
 
 
-@pytest.mark.parametrize("has_centre", [True, False])
-def test_a_pile_is_played_with_keys_alone(screens, playing, has_centre):
-    start = {"game": "declic", "players": ["Ana", "Ben", "Chloé"], "first": 0, "style": "pile"}
-    with playing("--virtual", *[] if has_centre else ["--no-centre"], start=start) as url:
+PILE = {"game": "declic", "players": ["Ana", "Ben", "Chloé"], "first": 0, "style": "pile"}
+
+
+def test_a_centre_tells_which_key_came_first(screens, playing):
+    with playing("--virtual", start=PILE) as url:
         display = screens(LAPTOP).visit(url)
         display.shows(".prompt", "Hold one pad down")  # the hands have come to rest by themselves
-        assert display.view["target"]["centre"] == has_centre
         read(display)
-        # Each takes the same time in the air, so only a centre can tell 90 ms.
         display.page.evaluate(KEYS_APART, {"codes": ["KeyY", "KeyR"], "ms": 90})
         display.until_phase("truth")
         tap_own_pad(display, TRUE)
-        if not has_centre:
-            display.shows(".verdict", "Look at the pile!Of Ben and Chloé, is Chloé lowest?")
-            display.shows(".prompt", "Ana: tap your right pad for yes, your left pad for no.")
-            expect(display.page.locator(".lane-gap")).to_have_text(["not timed"] * 2)
-            tap_own_pad(display, FALSE)
-        lower, upper = ("Chloé", "Ben") if has_centre else ("Ben", "Chloé")
-        display.shows(".verdict h2", lower)
-        lanes = [display.page.locator(".lane", has_text=one) for one in (lower, upper)]
+        display.shows(".verdict h2", "Chloé")
+        lanes = [display.page.locator(".lane", has_text=one) for one in ("Chloé", "Ben")]
         assert lanes[0].bounding_box()["y"] > lanes[1].bounding_box()["y"]
 
-        # The hands go back, and the winner reads.
-        for seat in read(display):
-            display.page.keyboard.press(KEYS[pad(display, seat, TRUE if seat == 0 else FALSE)])
+
+def test_a_whole_pile_game_with_no_centre_a_question_and_an_undo(screens, playing):
+    def answer(side):
+        step = display.view["step"]
+        display.page.wait_for_timeout(500)  # as long as it takes to read the question
+        tap_own_pad(display, side)
+        display.until(lambda: display.view["step"] != step)
+
+    with playing("--virtual", "--no-centre", start=PILE) as url:
+        display = screens(LAPTOP).visit(url)
+        display.shows(".prompt", "Hold one pad down")
+        read(display)
+        display.page.evaluate(KEYS_APART, {"codes": ["KeyR", "KeyY"], "ms": 200})
         display.until_phase("truth")
-        tap_own_pad(display, TRUE)
-        display.shows(".verdict h2", "Ana")
-        display.shows(".payer", f"{upper} discards a card.")
+        answer(TRUE)
+        display.shows(".verdict", "Look at the pile!Ben wins and nobody pays?")
+        display.shows(
+            ".prompt", "Ana: a quick tap on your right pad for yes, your left pad for no."
+        )
+        expect(display.page.locator(".lane-gap")).to_have_text(["not timed"] * 2)
+        answer(TRUE)
+        display.shows(".verdict h2", "Ben")
+
+        # Chloé's hand was the lower one after all.
+        display.decide("Undo")
+        display.shows(".verdict", "Ben wins and nobody pays?")
+        answer(FALSE)
+        display.shows(".verdict", "For the card: is Ben in the pile, and lower than Chloé?")
+        answer(FALSE)
+        display.shows(".verdict", "For the card: is Chloé in the pile?")
+        answer(TRUE)
+        display.shows(".verdict h2", "Chloé")
+        lanes = [display.page.locator(".lane", has_text=one) for one in ("Chloé", "Ben")]
+        assert lanes[0].bounding_box()["y"] > lanes[1].bounding_box()["y"]
+
+        while display.game["phase"] != "finished":
+            for seat in read(display):
+                display.page.keyboard.press(KEYS[pad(display, seat, FALSE if seat == 1 else TRUE)])
+            display.until_phase("truth")
+            display.decide("TRUE")
+            display.shows(".verdict", "nobody pays?" if display.game["tiebreak"] else "Ben pays?")
+            display.decide("Yes")
+        display.shows("main h2", "wins!")
 
 
 def test_a_whole_game_of_times_up_keeps_its_words_from_the_display(screens, playing):

@@ -63,8 +63,6 @@ def test_the_lobby_asks_for_seats_and_names_the_pads_for_its_game(display):
     display.feed(lobby(SHORT_NAMES, game="times_up"))
     display.shows(".start", "All set!")
     display.shows(".seat-pads", "QPass1WFound")
-    display.feed(lobby(["Ana", "Ben", "Robot 1", "Robot 2"], game="times_up"))
-    display.shows(".start", "Remove Robot 1 and Robot 2.")
 
 
 def test_tied_hands_share_the_title_of_fastest(display):
@@ -132,7 +130,7 @@ def test_when_nobody_slaps_the_reader_is_told_to_go_on(display):
     display.feed(table.play(events.Wait, 2_000_000).show())
     display.shows(".prompt", "Your left key for false")
     display.feed(table.play(events.Wait, 1_000_000).show())
-    display.shows(".prompt", "Nobody? Ana, tap the answer on your own pad to go on.")
+    display.shows(".prompt", "No more hands? Ana, tap your FALSE or TRUE pad to go on.")
 
 
 def test_a_turn_cannot_be_started_while_the_phone_is_being_passed(display):
@@ -158,7 +156,7 @@ def test_the_table_is_asked_what_the_target_could_not_feel(phone):
     table = declic(SHORT_NAMES, style="pile").play(events.Read).play(events.Open)
     phone.feed(both_hands_leave(table).show())
     phone.shows(".notice", "Did Ben slap with the right hand?")
-    phone.tap("Right")
+    phone.tap("Yes")
     table = declic(SHORT_NAMES, style="pile").race([300_000, 5000], wrong=[1, 2], untimed=True)
     phone.feed(table.play(events.Truth, answer=True).show())
     phone.tap("Nobody pays")
@@ -198,7 +196,7 @@ def test_the_displays_open_sheet_holds_off_lots(display):
         declic(SHORT_NAMES).race([300_000, 0]).play(events.Truth, answer=True).show(controllers=0)
     )
     display.shows(".prompt", "Lots are drawn")
-    display.tap("Who was first?")
+    display.tap("Who wins the card?")
     display.shows(".prompt", "The reader picks")
     display.tap("Close")
     assert display.commands[-2:] == [

@@ -166,16 +166,22 @@ def test_someone_alone_gets_opponents_and_sentences_that_judge_themselves(tmp_pa
 
 
 @pytest.mark.parametrize(
-    ("virtual", "digital", "cure"), [(True, False, "Choose Digital"), (False, True, "real target")]
+    ("virtual", "options", "cure"),
+    [
+        (True, {"digital": False}, "Choose Digital"),
+        (False, {}, "real target"),
+        (True, {"game": "times_up"}, "cannot play this game"),
+    ],
 )
 def test_opponents_left_in_the_lobby_start_no_game_that_they_cannot_play(
-    tmp_path, virtual, digital, cure
+    tmp_path, virtual, options, cure
 ):
     evening = Evening(tmp_path, names=["Ana"])
     evening.session.target.virtual = True
     evening.ask("add_opponents")
     evening.session.target.virtual = virtual
-    evening.ask("options", digital=digital)
+    evening.session.lobby.add("Ben")
+    evening.ask("options", **options)
     assert cure in evening.view.lobby.problem.text
     assert "Robot 1 and Robot 2" in evening.view.lobby.problem.text
     assert refusal(evening.step, "start") == "opponents"

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from slaptarget.games.declic import events, race
-from slaptarget.games.declic.pad_record import PadRecord, Span
+from slaptarget.games.declic.pad_record import FOREVER_US, PadRecord, Span
 from slaptarget.games.declic.questions import open_question
 from slaptarget.games.declic.race import GIVE_UP_US, HOVER_US, LONGEST_READ_US, REACTION_US
 from slaptarget.games.declic.reading import PATIENCE_US, Reading, first_hand_stands, may_go_on
@@ -146,8 +146,10 @@ class DeclicGestures(Gestures[DeclicState]):
             if found and isinstance(found.due, events.Void):
                 return [events.Read(t_us), events.Void(t_us, hand_may_be_lost=True)]
             return found.lines if found else []
+        # A truth can come long after a race that it has just made known.
+        last_us = min(t_us + 1, deadline_us(self.state) or FOREVER_US) - 1
         is_closing = isinstance(event, Wait) and t_us + 1 == deadline_us(self.state)
-        return self._untimed(reading, t_us) if is_ruling or is_closing else []
+        return self._untimed(reading, last_us) if is_ruling or is_closing else []
 
     def next_event(self, has_controller: bool) -> Event | None:
         state, reading = self.state, self.state.reading

@@ -59,10 +59,11 @@ def is_whole(record: PadRecord, first_us: int, holds: Sequence[Span] = ()) -> bo
 
 
 def lunge_us(record: PadRecord, state: DeclicState, open_us: int) -> int | None:
-    """When the last hand left, if every player has sent exactly one and it is still away."""
-    away = [span for span in _away(record, state) if span.from_us >= open_us - REACTION_US]
-    is_everyone = sorted(span.hand // 2 for span in away) == sorted(state.answering)
-    return max(span.from_us for span in away) if is_everyone else None
+    """When the last hand left, if every player has sent one. All of them is only sitting back."""
+    sent = [away for away in _long_absences(record, state) if away.from_us >= open_us - REACTION_US]
+    hands = {away.hand for away in sent}
+    is_everyone = {hand // 2 for hand in hands} == set(state.answering)
+    return sent[-1].from_us if is_everyone and hands != set(_hands(state)) else None
 
 
 def next_race_us(record: PadRecord, state: DeclicState, closed_us: int) -> int | None:
@@ -141,7 +142,7 @@ def _announced(record: PadRecord, state: DeclicState) -> Race | None:
 
 
 def _felt_race(record: PadRecord, state: DeclicState, vouched_us: int | None) -> Race | None:
-    """Two players' hands make one. So does one after a hold, with a truth or everyone's lunge."""
+    """Two players' hands make one. So does one, with two of: a hold, everyone's lunge, a truth."""
     if not record.landings:
         return None
     from_us = vouched_us - GIVE_UP_US if vouched_us else record.landings[-1].t_us - PATIENCE_US
@@ -151,8 +152,9 @@ def _felt_race(record: PadRecord, state: DeclicState, vouched_us: int | None) ->
         hits = [hit for hit in landings[at:] if hit.t_us < first.t_us + PATIENCE_US]
         landed_us = sorted({hit.seat: hit.t_us for hit in reversed(hits)}.values())
         open_us, answers = _last_word(holds, hits)
-        is_backed = vouched_us or (is_pile and lunge_us(record, state, open_us or 0))
-        if len(landed_us) >= min(2, len(state.answering)) or (answers and is_backed):
+        has_lunged = is_pile and lunge_us(record, state, open_us or first.t_us)
+        signs = sum(map(bool, (answers, has_lunged, vouched_us)))
+        if len(landed_us) >= min(2, len(state.answering)) or signs >= 2:
             break
     else:
         return None
@@ -178,12 +180,11 @@ def _felt_race(record: PadRecord, state: DeclicState, vouched_us: int | None) ->
 
 def _unfelt_race(record: PadRecord, state: DeclicState, vouched_us: int | None) -> Race | None:
     """With no centre, the reader starts it: by a lift that everyone follows, or by a truth."""
-    absences = [away for hand in _hands(state) for away in record.absences(hand)]
     from_us = max(record.ready_us, (vouched_us or 0) - GIVE_UP_US)
     hits = [
         _untimed(away, vouched_us or away.from_us, "likely")
-        for away in sorted(absences, key=lambda away: away.from_us)
-        if away.from_us >= from_us and away.length_us >= HOVER_US
+        for away in _long_absences(record, state)
+        if away.from_us >= from_us
     ]
     holds = _holds(record, state)
     open_us, answers = _last_word(holds, hits)
@@ -233,8 +234,9 @@ def _hands(state: DeclicState) -> list[int]:
     return [2 * seat + side for seat in state.answering for side in (0, 1)]
 
 
-def _away(record: PadRecord, state: DeclicState) -> list[Span]:
-    return [Span(hand, record.left_us(hand)) for hand in _hands(state) if not record.down(hand)]
+def _long_absences(record: PadRecord, state: DeclicState) -> list[Span]:
+    absences = (away for hand in _hands(state) for away in record.absences(hand))
+    return sorted((a for a in absences if a.length_us >= HOVER_US), key=lambda away: away.from_us)
 
 
 def _untimed(away: Span, t_us: int, odds: Odds) -> Hit:

@@ -392,3 +392,21 @@ def test_a_tap_that_comes_with_a_question_does_not_answer_it(after_ms, verdict):
     pile.wait((2500 + after_ms) * MS)
     pile.hold(YES)
     assert pile.verdict == verdict
+
+
+def test_one_felt_hand_of_everyones_lunge_is_a_race_once_the_reader_gives_its_truth():
+    pile = Pile(3)
+    pile.lift(3, 4)
+    pile.land(3)
+    assert pile.answer().kinds == []
+    assert pile.answer(YES, YES).verdict is None  # too long after
+    pile.press(3, 4)
+    pile.wait(5 * SECOND)
+    pile.lift(3, 4)
+    pile.land(3)
+    assert pile.answer(YES, YES).verdict == (1, 2)
+
+
+def test_with_no_centre_slapping_closes_though_the_hands_are_back():
+    pile = Pile(3, has_centre=False).read(*left((3, 400), (4, 500)), (1800, "press", 3))
+    assert pile.answer().state.reading.closed
