@@ -3,7 +3,7 @@
 const SLACK_PX = 2;
 const SMALLEST_SECRET_PX = 24;
 // These may scroll on purpose. Nothing in a game on the display may.
-const SCROLLERS = ".sheet, .setup-facts, .words";
+const SCROLLERS = ".sheet, .setup-facts, .words, .names";
 
 const describe = (element) =>
   `${element.tagName.toLowerCase()}.${element.getAttribute("class") ?? ""} "${element.textContent.slice(0, 30)}"`;

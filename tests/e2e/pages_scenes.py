@@ -173,7 +173,7 @@ def _lobby_scenes(names, language):
     yield Scene("lobby-times-up", crowded)
     yield Scene("lobby-variants", crowded, (".options > .button:last-child",))
     if len(names) > 6:
-        yield Scene("lobby-deck", crowded, (".one-line",))
+        yield Scene("lobby-deck", crowded, (".options .one-line",))
     yield Scene("lobby-resume", lobby(names, language, TROUBLED, "times_up", saved_game=saved))
     yield Scene("untrusted", lobby(names[:8], language, you={"trusted": False, "join_url": None}))
 
@@ -310,7 +310,7 @@ def _phones_scenes(names, language):
     for name, player in (("phones-whose", None), ("phones-lobby", names[0])):
         shown = lobby(names, language, phones, you={"player": player})
         shown["view"]["lobby"]["options"]["phones"] = True
-        shown["view"] |= {"on_phones": True, "missing_phones": list(names[1:])}
+        shown["view"] |= {"on_phones": True, "missing_phones": names[bool(player) :]}
         yield Scene(name, shown)
     table = declic(names, language, "table")
 

@@ -105,8 +105,7 @@ class Session:
 
     def on_link(self, news: LinkNews, host_ns: int) -> None:
         if isinstance(news, Hello) and self.lobby.phones and self.state.mode == "lobby":
-            self.lobby.clear_seats()  # whoever plugs a target in means to play on it
-            self.edit_lobby(commands.SetOptions(phones=False))
+            self.edit_lobby(commands.SetOptions(phones=False))  # they mean to play on it
         self._on_news(self.board, news, host_ns)
 
     def on_phones(self, news: LinkNews, host_ns: int) -> None:
