@@ -61,7 +61,7 @@ def test_times_up_is_set_up_and_played_with_no_target(screens, playing):
         laptop.shows(".start", "On joue")
         expect(laptop.page.locator("html")).to_have_attribute("lang", "fr")
         display.tap("Utiliser la cible virtuelle")
-        laptop.shows(".target-state", "Cible virtuelle")
+        display.shows(".target-state", "Cible virtuelle")
 
 
 def test_an_age_follows_its_player_is_kept_and_is_not_public(screens, playing):
