@@ -8,10 +8,10 @@ from statistics import fmean
 
 from slaptarget.bench.traces.detect import detect
 from slaptarget.bench.traces.rooms import IdealTrace
-from slaptarget.bench.traces.trace import read_trace
 from slaptarget.capture.trace import Scan, write_trace
 from slaptarget.virtual.pads import CALM
 from tests.support.tools import ROOT, run_micropython
+from tests.support.trace_files import read_trace
 
 
 def test_an_idle_scan_beside_a_bytecode_threshold_loop(capsys):

@@ -56,9 +56,8 @@ class PhotoFinish:
             self._forget(report.has_centre)
         elif isinstance(report, Heartbeat):
             self._on_heartbeat(report)
-        elif isinstance(report, Scan) and self._download:
-            self._download.on_scan(report)
-        return bool(self._download and self._download.finished and self._keep(self._download))
+        scans = self._download.on_report(report)
+        return bool(scans) and self._keep(scans)
 
     def has(self, device_us: int) -> bool:
         return self._photo_at(device_us) is not None
@@ -88,9 +87,8 @@ class PhotoFinish:
         self._has_centre = has_centre
         self._hits: deque[_Landing] = deque(maxlen=_KEPT_HITS)
         self._photos: deque[_Photo] = deque(maxlen=_KEPT_PHOTOS)
-        self._download: Download | None = None
+        self._download = Download(self._send)
         self._wanted: type[_Landing] | None = None  # or else idle scans
-        self._last_capture_id: int | None = None
         self._idle: list[Scan] = []
         self._idle_due_us = self._period_us = 0
         self._clear_from_us = self._idle_from_us = 0  # now, and when idle scans were asked for
@@ -102,9 +100,8 @@ class PhotoFinish:
         self._period_us = max(beat.scan_period_us, 1)
         if beat.pads_down:
             self._clear_from_us = beat.device_us + _CLEAR_US
-        if self._download:
-            self._download.on_heartbeat(beat)
-        elif beat.device_us >= max(self._idle_due_us, self._clear_from_us + _CLEAR_US):
+        is_due = beat.device_us >= max(self._idle_due_us, self._clear_from_us + _CLEAR_US)
+        if is_due and not self._download.is_under_way:
             self._idle_due_us = beat.device_us + _IDLE_LASTS_US
             self._idle_from_us = self._clear_from_us
             self._ask(None)
@@ -117,30 +114,22 @@ class PhotoFinish:
         last = next((each for each in reversed(self._hits) if type(each) is type(hit)), None)
         is_worth_more = self._wanted is None or (self._wanted, type(hit)) == (Hit, Arrival)
         is_close = last and hit.device_us - last.device_us <= CLOSE_US
-        if is_close and (is_worth_more or not self._download):
-            if self._download and self._wanted is None:
+        if is_close and (is_worth_more or not self._download.is_under_way):
+            if self._download.is_under_way and self._wanted is None:
                 self._idle_due_us = 0
             self._ask(type(hit))
         self._hits.append(hit)
 
     def _ask(self, wanted: type[_Landing] | None) -> None:
-        self._drop_download()
+        self._wanted = wanted
         which = CAPTURE_LAST_HIT if wanted else CAPTURE_NOW
         which |= CAPTURE_DIFFERENCES * (wanted is Arrival if wanted else self._has_centre)
-        self._download, self._wanted = Download(self._send, which, self._last_capture_id), wanted
+        self._download.start(which)
 
-    def _drop_download(self) -> None:
-        if self._download and self._download.capture_id is not None:
-            self._last_capture_id = self._download.capture_id
-        self._download = None
-
-    def _keep(self, download: Download) -> bool:
-        self._drop_download()
-        photo = _Photo(download.scans, [])
-        if not download.complete or not photo.scans:
-            return False
+    def _keep(self, scans: list[Scan]) -> bool:
         if self._wanted is None:
-            return self._keep_idle(photo.scans)
+            return self._keep_idle(scans)
+        photo = _Photo(scans, [])
         wanted = (hit for hit in self._hits if isinstance(hit, self._wanted))
         photo.hits.extend(hit for hit in wanted if photo.spans(hit.device_us))
         if len(photo.hits) < 2:

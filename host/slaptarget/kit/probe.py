@@ -56,7 +56,7 @@ class Probe:
         self.restarts = 0
         self._link = link
         self._heard: defaultdict[type[Report], list[Any]] = defaultdict(list)
-        self._capture_id: int | None = None
+        self._download = Download(self.send)
         self._beat: Heartbeat | None = None
         self._traceback = ""
 
@@ -137,18 +137,12 @@ class Probe:
         return self._capture(messages.CAPTURE_LAST_HIT, with_centre)
 
     def _capture(self, which: int, with_centre: bool) -> list[Scan]:
-        which |= messages.CAPTURE_DIFFERENCES * with_centre
-        download = Download(self.send, which, self._capture_id)
-        while not download.finished:
+        self._download.start(which | messages.CAPTURE_DIFFERENCES * with_centre)
+        while self._download.is_under_way:
             for report in self._read():
-                if isinstance(report, Scan):
-                    download.on_scan(report)
-                elif isinstance(report, Heartbeat):
-                    download.on_heartbeat(report)
-        if not download.complete or not download.scans:
-            raise Deaf(Phrase("verify.no_scans"))
-        self._capture_id = download.capture_id
-        return download.scans
+                if scans := self._download.on_report(report):
+                    return scans
+        raise Deaf(Phrase("verify.no_scans"))
 
     def _ask(self, request: bytes, kind: type[Report], find: Callable[[], _Found | None]) -> _Found:
         self.heard(kind).clear()
@@ -162,7 +156,7 @@ class Probe:
             self._heard[type(report)].append(report)
             match report:
                 case Hello() if report.boot_id != self.hello.boot_id:
-                    self.hello, self._beat, self._capture_id = report, None, None
+                    self.hello, self._beat, self._download = report, None, Download(self.send)
                     self.restarts += 1
                 case Fault() if self._traceback:  # it never got going again, so no clock runs
                     raise Crashing(self._link.port, report.traceback)

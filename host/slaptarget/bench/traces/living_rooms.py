@@ -45,7 +45,7 @@ class Evening:
         return [contact for _, contacts, _ in self._play() for contact in contacts]
 
     def scene(self) -> Iterator[Scene]:
-        """In parts, as `read_scene` gives them."""
+        """In parts, as `scene_parts` gives them."""
         from_us = 0
         for players, _, until_us in self._play():
             yield from players.scenes(from_us, until_us)

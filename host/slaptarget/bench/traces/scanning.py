@@ -20,7 +20,7 @@ def tuning_of(circuit: Circuit | type[Circuit]) -> Tuning:
 def scan_scene(
     parts: Iterable[Scene], scanner: str | Circuit = DEFAULT_SCANNER, seed: int = 0
 ) -> Iterator[Scan]:
-    """Takes parts as `read_scene` gives them. Where they are cut changes no scan."""
+    """Takes parts as `scene_parts` gives them. Where they are cut changes no scan."""
     parts = iter(parts)
     scene = next(parts)
     circuit = CIRCUITS[scanner](scene.pf.shape[1], seed) if isinstance(scanner, str) else scanner

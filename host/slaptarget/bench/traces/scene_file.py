@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from slaptarget.bench.traces.number_csv import Table, open_table
+from slaptarget.bench.traces.number_csv import Table
 from slaptarget.bench.traces.trace import MAX_TIME_US, count_pads
 from slaptarget.capture.trace import write_lines
 from slaptarget.errors import BadInput
@@ -19,13 +19,8 @@ _RANGES = {"pf": (1, 10_000), "ua": (-1e6, 1e6), "centre": (-1e4, 1e4), "ripple"
 _PART_ROWS = 4096
 
 
-def read_scene(path: Path) -> Iterator[Scene]:
-    """In parts, each of which starts with the last row of the one before. Raises BadInput."""
-    with open_table(path) as table:
-        yield from scene_parts(table)
-
-
 def scene_parts(table: Table) -> Iterator[Scene]:
+    """Each starts with the last row of the one before. Raises BadInput."""
     pad_count = count_pads(table, "pf", "scene")
     kinds = [kind for kind in _RANGES if kind in ("pf", "ua") or table.numbered(kind)]
     for kind in kinds:
@@ -57,7 +52,7 @@ def scene_parts(table: Table) -> Iterator[Scene]:
 
 
 def write_scene(path: Path, parts: Iterable[Scene]) -> None:
-    """Takes parts as `read_scene` gives them. Gzipped if the name ends in .gz."""
+    """Takes parts as `scene_parts` gives them. Gzipped if the name ends in .gz."""
     write_lines(path, (line for n, part in enumerate(parts) for line in _lines(part, n == 0)))
 
 

@@ -1,10 +1,9 @@
 """Reads a trace's file. `capture/trace.py` has its scans, and writes it."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from slap_protocol.codes import MAX_PADS
-from slaptarget.bench.traces.number_csv import Table, open_table
+from slaptarget.bench.traces.number_csv import Table
 from slaptarget.capture.trace import CentreScan, Scan, header
 from slaptarget.errors import BadInput
 
@@ -13,13 +12,8 @@ _MAX_DIFFERENCE = 32767
 MAX_TIME_US = 2**53  # beyond it, a JSON reader loses digits
 
 
-def read_trace(path: Path) -> Iterator[Scan]:
-    """At least one scan, in rising time, read as they are asked for. Raises BadInput."""
-    with open_table(path) as table:
-        yield from trace_scans(table)
-
-
 def trace_scans(table: Table) -> Iterator[Scan]:
+    """At least one scan, in rising time, read as they are asked for. Raises BadInput."""
     pads = count_pads(table, "pad", "trace")
     has_centre = bool(table.numbered("difference"))
     last_us = None

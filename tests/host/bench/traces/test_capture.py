@@ -9,7 +9,6 @@ from slaptarget.bench.faults.injector import Line
 from slaptarget.bench.traces.detect import detect
 from slaptarget.bench.traces.recorder import Capturing
 from slaptarget.bench.traces.score import score
-from slaptarget.bench.traces.trace import read_trace
 from slaptarget.bench.traces.truth import read_truth
 from slaptarget.capture.trace import CentreScan
 from slaptarget.kit.probe import Probe
@@ -18,6 +17,7 @@ from tests.host.bench.command import bench
 from tests.host.bench.desk import Desk
 from tests.support.fake_board import FakeBoard
 from tests.support.tools import SLAPTARGET
+from tests.support.trace_files import read_trace
 
 RACES = [{3: 0, 6: 2000, 12: 5000}, {3: 0}, {0: 0, 15: 700}]
 

@@ -7,13 +7,13 @@ import pytest
 from slaptarget.bench.traces import on_micropython, source
 from slaptarget.bench.traces.detect import UNTUNED, detect
 from slaptarget.bench.traces.rooms import IdealTrace
-from slaptarget.bench.traces.trace import read_trace
 from slaptarget.bench.traces.truth import read_truth, write_truth
 from slaptarget.capture.trace import Scan, write_trace
 from slaptarget.virtual.pads import CONDITIONS
 from tests.host.bench.command import bench, json_lines
 from tests.support.fake_board import FakeBoard
 from tests.support.tools import SLAPTARGET, program
+from tests.support.trace_files import read_trace
 
 TRACE = IdealTrace(CONDITIONS["slow"], seed=4, readings=2, pad_count=4)
 

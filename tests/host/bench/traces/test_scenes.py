@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 from slaptarget.bench.traces import scene_file
 from slaptarget.bench.traces.living_rooms import Evening
 from slaptarget.bench.traces.scanning import scan_scene
-from slaptarget.bench.traces.scene_file import MAX_DURATION_US, MAX_STEP_US, read_scene
+from slaptarget.bench.traces.scene_file import MAX_DURATION_US, MAX_STEP_US
 from slaptarget.bench.traces.source import Source
-from slaptarget.bench.traces.trace import read_trace
 from slaptarget.capture.trace import numbers_of, write_trace
 from slaptarget.errors import BadInput
 from tests.host.bench.command import bench, json_lines
 from tests.support.tools import program
+from tests.support.trace_files import read_scene, read_trace
 
 PADS = Evening("charger", seed=2, readings=3, seats=3)
 PILE = Evening("winter", seed=2, readings=1, seats=3, pile=True)

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from slaptarget.bench.traces import number_csv
-from slaptarget.bench.traces.trace import read_trace
 from slaptarget.bench.traces.truth import Contact, read_truth, write_truth
 from slaptarget.capture.trace import Scan, write_trace
 from slaptarget.errors import BadInput
+from tests.support.trace_files import read_trace
 
 CLEAN = "t_us,pad0,pad1\n0,50,60\n1250,51,1061\n"
 SCANS = [Scan(0, [50, 60]), Scan(1250, [51, 1061])]
