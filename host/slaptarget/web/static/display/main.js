@@ -4,6 +4,7 @@ import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { mayCommand, page } from "../core/page.js";
 import { historyButton } from "../history/games.js";
+import { setupButton } from "../lobby/setup.js";
 import { currentScreen, openPage } from "../parts/frame.js";
 import { icon } from "../parts/icons.js";
 import { openJoinSheet, qrCode } from "../parts/join.js";
@@ -21,6 +22,7 @@ const topBar = () => [
     page.view.lobby && historyButton(),
     h("span.badge.row", icon("eye"), t("view_only")),
   ],
+  page.view.screen === "lobby" && page.view.target.virtual && mayCommand() && setupButton(),
   targetBadge(),
   mayCommand() && !page.view.lobby && joinButton(),
 ];
