@@ -1,177 +1,177 @@
 """Keeps the raw scans round the last hit, for the bench and the photo finish.
 
-Three rings change roles and are never copied: one is being written, one holds the last hit, and
-one is being sent. So a slow reader neither loses its rows nor holds up the scan.
+Once a hit's rivals have landed, the detector's history is copied, a few rows at a time. Of two
+copies, one holds the last hit and one is being sent, so a slow reader neither loses its rows nor
+holds up the scan.
 
-The game needs none of this, so the rings are made last and take only the memory that is left.
+The game needs none of this, so the copies are made last and take only the memory that is left.
 """
 
 import gc
 from array import array
 from struct import calcsize, pack_into
 
+from slap_firmware.detector.history import History
 from slap_protocol import messages
 from slap_protocol.portable import const, micropython, ptr8, ptr16, ptr32
+from slap_protocol.ticks import diff
 
-ROWS = const(256)  # 154 ms at a 600 µs scan, and 64 ms at 250 µs
+ROWS = const(256)  # 141 ms at a 550 µs scan
 _FEWER_ROWS = const(128)  # still reaches back before the hit
 _SPARE_BYTES = const(8192)  # left free, for storing settings and reporting a fault
-_ROWS_AFTER_HIT = const(80)  # takes in a rival 10 ms behind, and lets its curve settle
-_ROWS_OF_OVERLAP = const(56)  # start the next ring too, for a hand that is then on its way
+_ROWS_A_SLICE = const(16)
+_AFTER_HIT_US = const(58_000)
+_SETTLED_US = const(12_000)  # a copy that goes on this long after a contact has all of its curve
+_KEPT_US = const(200_000)  # a contact further back than this is from a later lap of the clock
+_PADS = const(16)
+_SLOT_MASK = const(255)
+_TICKS_MASK = const(0x3FFFFFFF)
 _SCAN_SIZE = calcsize(messages.SCAN_LAYOUT)
 _DIFFERENCES_SIZE = calcsize(messages.DIFFERENCES_LAYOUT)
 
-# A ring's shape: one array, because an attribute costs a look-up.
-_SLOT_MASK = const(0)
-_WIDTH = const(1)
-_PAD_COUNT = const(2)
 
+class _Copy:
+    """Newest row first. A row is the counts, any differences, and the centre's sign plus one."""
 
-class _Ring:
-    """A row is the scan's counts, its differences if it has any, and the centre's sign plus one."""
-
-    def __init__(self, counts: "array[int]", differences: "array[int] | None", slots: int) -> None:
-        self.width = len(counts) + len(differences or ()) + 1
-        self.slots = slots  # a power of two, up to ROWS
-        self.written = 0  # stays below 2 * ROWS: past ROWS it only says that the ring is full
+    def __init__(self, history: History, most_rows: int) -> None:
+        self.width = history.pad_count * (2 if history.has_differences else 1) + 1
+        self.rows = self.wanted_rows = self.until_us = self._newest = 0
         # From a range, which needs no second buffer of the same size. Unwritten rows are not read.
-        self.rows = array("H", range(slots * self.width))
-        self.device_us = array("i", range(slots))
-        self._counts = counts
-        self._differences = differences
-        self._shape = array("i", [slots - 1, self.width, len(counts)])
+        self.values = array("H", range((most_rows + 1) * self.width))
+        self.device_us = array("i", range(most_rows + 1))
+        self._history = history
+
+    def begin(self) -> None:
+        history = self._history
+        self._newest = history.newest()
+        self.rows, self.wanted_rows = 0, min(history.filled(), len(self.device_us) - 1)
+        self.until_us = history.times_us[self._newest]
 
     @micropython.viper
-    def add(self, device_us: int, centre_sign: int) -> int:
-        written = int(self.written)
-        self.written = ROWS if written == 2 * ROWS - 1 else written + 1
-        shape = ptr32(self._shape)
-        slot = written & shape[_SLOT_MASK]
-        ptr32(self.device_us)[slot] = device_us
-        rows = ptr16(self.rows)
-        width = shape[_WIDTH]
-        start = slot * width
-        pad_count = shape[_PAD_COUNT]
-        scan = ptr16(self._counts)
-        for pad in range(pad_count):
-            rows[start + pad] = scan[pad]
-        if width > pad_count + 1:
-            scan = ptr16(self._differences)
+    def go_on(self) -> bool:
+        """False once it has all its rows, or has met one that a later scan has overwritten."""
+        history, values, device_us = self._history, ptr16(self.values), ptr32(self.device_us)
+        counts, differences = ptr16(history.counts), ptr16(history.differences)
+        times_us, signs = ptr32(history.times_us), ptr8(history.signs)
+        pad_count, width, newest = int(history.pad_count), int(self.width), int(self._newest)
+        row, wanted_rows, until_us = int(self.rows), int(self.wanted_rows), int(self.until_us)
+        end = row + _ROWS_A_SLICE
+        while row < end and row < wanted_rows:
+            slot, at = (newest - row) & _SLOT_MASK, row * width
+            if (until_us - times_us[slot]) & _TICKS_MASK > _TICKS_MASK >> 1:
+                self.wanted_rows = wanted_rows = row
+                break
+            device_us[row] = times_us[slot]
+            values[at + width - 1] = signs[slot]
             for pad in range(pad_count):
-                rows[start + pad_count + pad] = scan[pad]
-        rows[start + width - 1] = centre_sign + 1
-        return 0
+                values[at + pad] = counts[slot * _PADS + pad]
+            for pad in range(width - pad_count - 1):
+                values[at + pad_count + pad] = differences[slot * _PADS + pad]
+            row += 1
+        self.rows = row
+        return row < wanted_rows
 
     @micropython.viper
     def pack_pads(self, start: int, payload: object, size: int) -> int:
-        """Appends a value for each pad, from `rows[start]`. Returns the payload's new size."""
-        out = ptr8(payload)
-        rows = ptr16(self.rows)
-        for at in range(start, start + ptr32(self._shape)[_PAD_COUNT]):
-            out[size] = rows[at] & 0xFF
-            out[size + 1] = rows[at] >> 8
+        """Appends a value for each pad, from `values[start]`. Returns the payload's new size."""
+        out, values = ptr8(payload), ptr16(self.values)
+        for at in range(start, start + int(self._history.pad_count)):
+            out[size] = values[at] & 0xFF
+            out[size + 1] = values[at] >> 8
             size += 2
         return size
 
 
-def _rings(counts: "array[int]", differences: "array[int] | None") -> tuple[int, list[_Ring]]:
-    """As many rows as fit, and three rings of them. With none, every capture is empty."""
+def _copies(history: History) -> tuple[int, _Copy, _Copy]:
+    """As many rows as fit, and two copies of that size. With none, every capture is empty."""
     for rows in (ROWS, _FEWER_ROWS):
         gc.collect()
         try:
             _spare = bytearray(_SPARE_BYTES)
-            return rows, [_Ring(counts, differences, rows) for _ in range(3)]
+            return rows, _Copy(history, rows), _Copy(history, rows)
         except MemoryError:
             _spare = bytearray()
-    return 0, [_Ring(counts, differences, 1)] * 3
+    return 0, _Copy(history, 0), _Copy(history, 0)
 
 
 class Capture:
-    def __init__(
-        self, boot_id: int, counts: "array[int]", differences: "array[int] | None" = None
-    ) -> None:
+    """While `is_busy`, call `go_on` often."""
+
+    def __init__(self, boot_id: int, history: History) -> None:
+        self.is_busy = False
         self._boot_id = boot_id
-        self._differences = differences or ()
-        self._rows_to_freeze = 0
-        self._last_hit_wanted = False
-        self._differences_wanted = False
+        self._history = history
+        self._hit_us = -1  # of one whose copy has not begun
+        self._last_hit_wanted = self._differences_wanted = False
         self._differences_sent = False  # those of the next row
         self._capture_id = 0
         self._next_row = -1
-        self.rows, (self._writing, self._last_hit, self._sending) = _rings(counts, differences)
+        self.rows, self._last_hit, self._sending = _copies(history)
 
-    def record(self, device_us: int, centre_sign: int = 0) -> None:
-        self._writing.add(device_us, centre_sign)
-        if self._rows_to_freeze:
-            self._rows_to_freeze -= 1
-            if self._rows_to_freeze < _ROWS_OF_OVERLAP:
-                self._last_hit.add(device_us, centre_sign)
-            if not self._rows_to_freeze:
-                self._freeze()
+    def note_hit(self, contact_us: int) -> None:
+        kept = self._last_hit
+        is_kept = kept.wanted_rows and _SETTLED_US <= diff(kept.until_us, contact_us) < _KEPT_US
+        if self._hit_us < 0 and not is_kept:
+            self._hit_us, self.is_busy = contact_us, True
 
-    def note_hit(self) -> None:
-        if not self._rows_to_freeze:
-            self._last_hit.written = 0
-            self._rows_to_freeze = _ROWS_AFTER_HIT
+    def go_on(self) -> bool:
+        """False if it can do no more for now."""
+        if self._sending.rows < self._sending.wanted_rows:
+            self._sending.go_on()
+        elif self._hit_us >= 0:
+            history = self._history
+            if diff(history.times_us[history.newest()], self._hit_us) < _AFTER_HIT_US:
+                return False
+            self._hit_us = -1
+            self._last_hit.begin()
+        elif not self._last_hit.go_on():
+            self.is_busy = False
+            if self._last_hit_wanted:
+                self._sending, self._last_hit = self._last_hit, self._sending
+                self._last_hit.rows = self._last_hit.wanted_rows = 0
+                self._start_sending()
+        return True
 
     def request(self, which: int, first_row: int) -> None:
-        self._differences_wanted = bool(which & messages.CAPTURE_DIFFERENCES and self._differences)
-        which &= ~messages.CAPTURE_DIFFERENCES
-        if which == messages.CAPTURE_LAST_HIT:
-            self._last_hit_wanted = True
-            if not self._rows_to_freeze:
-                self._send_last_hit()
-        elif which == messages.CAPTURE_NOW:
-            self._writing = self._send(self._writing)
+        wanted = which & messages.CAPTURE_DIFFERENCES
+        self._differences_wanted = self._history.has_differences and wanted != 0
+        if which ^ wanted == messages.CAPTURE_LAST_HIT:
+            self._last_hit_wanted = self.is_busy = True
+        elif which ^ wanted == messages.CAPTURE_NOW:
+            self._sending.begin()
+            self._start_sending()
+            self.is_busy = True
         else:
             self._go_to(first_row)
 
     def pack(self, payload: bytearray) -> int:
-        """The next frame of the rows asked for, or 0."""
-        row = self._next_row
-        if row < 0:
+        """The next frame of the rows asked for, or 0. An empty capture is one row of nothing."""
+        row, copy, pad_count = self._next_row, self._sending, self._history.pad_count
+        if row < 0 or copy.rows < copy.wanted_rows or (row and row >= copy.rows):
             return 0
-        ring = self._sending
-        rows = min(ring.written, self.rows)
-        if row and row >= rows:
-            self._go_to(-1)
-            return 0
-        slot = (ring.written - rows + row) & (ring.slots - 1)
-        start = slot * ring.width
+        at = copy.rows - 1 - row if copy.rows else 0
+        start = at * copy.width
         if self._differences_wanted and not self._differences_sent:
             self._differences_sent = True
             pack_into(
                 messages.DIFFERENCES_LAYOUT, payload, 0,
                 messages.DIFFERENCES, self._boot_id, self._capture_id, row,
-                ring.rows[start + ring.width - 1] - 1,
+                copy.values[start + copy.width - 1] - 1,
             )  # fmt: skip
-            return ring.pack_pads(start + len(self._differences), payload, _DIFFERENCES_SIZE)
+            return copy.pack_pads(start + pad_count, payload, _DIFFERENCES_SIZE)
         self._go_to(row + 1)
         pack_into(
             messages.SCAN_LAYOUT, payload, 0,
             messages.PAIRED_SCAN if self._differences_wanted else messages.SCAN,
-            self._boot_id, self._capture_id, row, rows, ring.device_us[slot],
+            self._boot_id, self._capture_id, row, copy.rows, copy.device_us[at],
         )  # fmt: skip
-        return ring.pack_pads(start, payload, _SCAN_SIZE)
+        return copy.pack_pads(start, payload, _SCAN_SIZE)
+
+    def _start_sending(self) -> None:
+        self._last_hit_wanted = False
+        self._capture_id = (self._capture_id + 1) & 0xFF
+        self._go_to(0)
 
     def _go_to(self, row: int) -> None:
         self._next_row = row
         self._differences_sent = False
-
-    def _freeze(self) -> None:
-        self._last_hit, self._writing = self._writing, self._last_hit
-        if self._last_hit_wanted:
-            self._send_last_hit()
-
-    def _send_last_hit(self) -> None:
-        self._last_hit_wanted = False
-        self._last_hit = self._send(self._last_hit)
-
-    def _send(self, ring: _Ring) -> _Ring:
-        """Starts sending `ring`, and returns an empty one to take its place."""
-        spare = self._sending
-        spare.written = 0
-        self._sending = ring
-        self._capture_id = (self._capture_id + 1) & 0xFF
-        self._go_to(0)
-        return spare

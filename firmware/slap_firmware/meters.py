@@ -7,37 +7,16 @@ from slap_firmware.detector import Detector
 from slap_firmware.settings import Settings
 from slap_protocol.messages import COUPLING, COUPLING_LAYOUT, METER, METER_LAYOUT
 from slap_protocol.portable import const, micropython, ptr16
-from slap_protocol.ticks import diff
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from slap_firmware.centre import Centre
-
+_TICKS_MASK = const(0x3FFFFFFF)
 _WATCH_US = const(2_000_000)
 _METER_SIZE = calcsize(METER_LAYOUT)
 _COUPLING_SIZE = calcsize(COUPLING_LAYOUT)
 
 
-@micropython.viper
-def _track_peaks(scan: object, last_scan: object, highest: object, pad_count: int):  # type: ignore[no-untyped-def]
-    counts = ptr16(scan)
-    previous = ptr16(last_scan)
-    peaks = ptr16(highest)
-    for pad in range(pad_count):
-        # A level must last two scans, so that a spike is not taken for a hand.
-        if counts[pad] > peaks[pad] and previous[pad] > peaks[pad]:
-            peaks[pad] = counts[pad] if counts[pad] < previous[pad] else previous[pad]
-        previous[pad] = counts[pad]
-
-
 class Meters:
     def __init__(
-        self,
-        boot_id: int,
-        counts: "array[int]",
-        detector: Detector,
-        settings: Settings,
-        centre: "Centre | None" = None,
+        self, boot_id: int, counts: "array[int]", detector: Detector, settings: Settings
     ) -> None:
         self.watching = False
         self._boot_id = boot_id
@@ -48,35 +27,47 @@ class Meters:
         self._previous = array("H", counts)
         self._peaks = array("H", counts)
         self._asked_us = 0
-        self._centre = centre
         self._coupling_sent = False  # the next pad's
 
     def request(self, now_us: int) -> None:
         if not self.watching:
-            for pad in range(self._pad_count):
-                self._previous[pad] = self._peaks[pad] = self._counts[pad]
+            self._start_peaks()
         self.watching = True
         self._asked_us = now_us
         if self._next_pad == self._pad_count:
             self._next_pad = 0
 
-    def watch(self, now_us: int) -> None:
-        _track_peaks(self._counts, self._previous, self._peaks, self._pad_count)
-        self.watching = diff(now_us, self._asked_us) < _WATCH_US
+    @micropython.viper
+    def _start_peaks(self) -> int:
+        counts, previous, peaks = ptr16(self._counts), ptr16(self._previous), ptr16(self._peaks)
+        for pad in range(int(self._pad_count)):
+            previous[pad] = peaks[pad] = counts[pad]
+        return 0
+
+    @micropython.viper
+    def watch(self, now_us: int) -> int:
+        counts, previous, peaks = ptr16(self._counts), ptr16(self._previous), ptr16(self._peaks)
+        for pad in range(int(self._pad_count)):
+            # A level must last two scans, so that a spike is not taken for a hand.
+            if counts[pad] > peaks[pad] and previous[pad] > peaks[pad]:
+                peaks[pad] = counts[pad] if counts[pad] < previous[pad] else previous[pad]
+            previous[pad] = counts[pad]
+        self.watching = (now_us - int(self._asked_us)) & _TICKS_MASK < _WATCH_US
+        return 0
 
     def pack(self, payload: bytearray) -> int:
         """The next frame of the meters asked for, or 0."""
         pad = self._next_pad
         if pad == self._pad_count:
             return 0
-        if self._centre and not self._coupling_sent:
+        detector = self._detector
+        if detector.centre and not self._coupling_sent:
             self._coupling_sent = True
-            coupling = min(self._centre.coupling(pad), 0xFFFF)
+            coupling = min(detector.centre.coupling(pad), 0xFFFF)
             pack_into(COUPLING_LAYOUT, payload, 0, COUPLING, self._boot_id, pad, coupling)
             return _COUPLING_SIZE
         self._coupling_sent = False
         self._next_pad = pad + 1
-        detector = self._detector
         pack_into(
             METER_LAYOUT, payload, 0,
             METER, self._boot_id, pad, self._settings.pins[pad], detector.health(pad),

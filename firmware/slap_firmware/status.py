@@ -4,9 +4,17 @@ from struct import calcsize, pack_into
 
 from slap_firmware import VERSION as FIRMWARE_VERSION
 from slap_firmware.detector import Detector
+from slap_firmware.scanners import Scanner
 from slap_protocol import VERSION as PROTOCOL_VERSION
 from slap_protocol import codes
-from slap_protocol.messages import HELLO, HELLO_BALANCED, HELLO_LAYOUT, NOISE, NOISE_LAYOUT
+from slap_protocol.messages import (
+    HELLO,
+    HELLO_BALANCED,
+    HELLO_CENTRE,
+    HELLO_LAYOUT,
+    NOISE,
+    NOISE_LAYOUT,
+)
 
 _HELLO_SIZE = calcsize(HELLO_LAYOUT)
 _NOISE_SIZE = calcsize(NOISE_LAYOUT)
@@ -16,16 +24,20 @@ class Status:
     """Built once the detector has measured the scan period and the noise."""
 
     def __init__(
-        self, boot_id: int, chip: int, scanner: int, notices: int, detector: Detector, pads: int
+        self, boot_id: int, chip: int, scanner: Scanner, notices: int, detector: Detector
     ) -> None:
-        if scanner == codes.SCANNER_BALANCED:
-            scanner = codes.SCANNER_CHARGE
+        kind, pads = scanner.kind, len(scanner.counts)
+        if kind == codes.SCANNER_BALANCED:
+            kind = codes.SCANNER_CHARGE
             notices |= HELLO_BALANCED
+        notices |= HELLO_CENTRE * scanner.has_centre
+        notices |= codes.NOTICE_SELF_TEST_FAILED * (not scanner.self_test_passed)
+        notices |= codes.NOTICE_WIRED_FOR_CHARGE * scanner.wired_for_charge
         self.hello_owed = True
         self.pads_by_health = [0] * len(codes.PAD_HEALTH_NAMES)
         self._boot_id = boot_id
         self._chip = chip
-        self._scanner = scanner
+        self._scanner = kind
         self._notices = notices
         self._detector = detector
         self._pad_count = pads

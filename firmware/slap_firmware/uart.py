@@ -9,7 +9,7 @@ import select
 import sys
 
 from slap_protocol import codes
-from slap_protocol.portable import const, micropython, ptr32
+from slap_protocol.portable import const, micropython, ptr8, ptr32
 
 # ESP-IDF components/soc/{esp32,esp32s3}/register/soc/uart_reg.h: UART_STATUS_REG(0), and the
 # width of its UART_TXFIFO_CNT field.
@@ -37,17 +37,18 @@ class Uart:
     def write(self, buffer: bytearray, length: int) -> None:
         self._output.write(buffer, length)
 
-    def read_into(self, buffer: bytearray) -> int:
+    @micropython.viper
+    def read_into(self, buffer: object) -> int:
         """Takes what has arrived, a byte at a time: a longer read would wait until it is full."""
         poll, read, byte = self._poll, self._read, self._byte
-        for count in range(len(buffer)):
-            for _ in poll(0):
-                break
-            else:
+        out, received = ptr8(buffer), ptr8(byte)
+        size = int(len(buffer))  # type: ignore[arg-type]  # noqa: RUF046
+        for count in range(size):
+            if not any(poll(0)):
                 return count
             read(byte)
-            buffer[count] = byte[0]
-        return len(buffer)
+            out[count] = received[0]
+        return size
 
 
 @micropython.viper

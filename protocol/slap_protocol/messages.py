@@ -3,8 +3,9 @@
 Every payload starts with its kind. No field exceeds 30 bits, so the board packs without allocating.
 """
 
-from slap_protocol.portable import const
-from slap_protocol.ticks import MASK
+from slap_protocol.portable import const, micropython
+
+_MASK = const(0x3FFFFFFF)  # as in `ticks`: a constant is only inlined in its own module
 
 # Board to host. A hello starts with its kind and the protocol version, in every version.
 HELLO = const(0x01)
@@ -70,13 +71,14 @@ CAPTURE_AGAIN = const(2)  # the capture last asked for, to replace rows lost on 
 CAPTURE_DIFFERENCES = const(0x80)  # added to any of those, for a `balanced` scanner only
 
 
+@micropython.viper
 def cross_check(lap_us: int, laps: int, seq: int, first: int, second: int) -> int:
     """The last field of events and heartbeats, which verdicts rest on.
 
     FCS-16 passes one heavily damaged frame in 65,536. Plain arithmetic fails in other ways than a
     CRC does, so a frame that fools one is caught by the other.
     """
-    rest = (lap_us - seq) & MASK  # masked at each step, to stay a small integer
-    rest = (rest - first) & MASK
-    rest = (rest - second) & MASK
-    return (rest - laps) & MASK
+    rest = (lap_us - seq) & _MASK  # masked at each step, to stay a small integer
+    rest = (rest - first) & _MASK
+    rest = (rest - second) & _MASK
+    return (rest - laps) & _MASK

@@ -91,12 +91,15 @@ class Sender:
         self._beat_owed = True
         return self._pack_event(payload, seq)
 
+    def resend_due(self, now_us: int) -> bool:
+        if self._resending or self.oldest_seq == self._unsent_seq:
+            return self._resending
+        return diff(now_us, self._waiting_since_us) >= RESEND_US
+
     def pack_resend(self, payload: bytearray, now_us: int) -> int:
+        if not self.resend_due(now_us):
+            return 0
         if not self._resending:
-            if self.oldest_seq == self._unsent_seq:
-                return 0
-            if diff(now_us, self._waiting_since_us) < RESEND_US:
-                return 0
             self._resend_seq = self.oldest_seq
         seq = self._resend_seq
         self._resending = seq != self._unsent_seq

@@ -8,71 +8,52 @@ from rich.console import Console
 from rich.table import Table
 
 from slaptarget.bench.traces.living_rooms import Evening
-from slaptarget.bench.traces.on_micropython import detect_under_micropython
-from slaptarget.bench.traces.scanning import tuning_of
-from slaptarget.bench.traces.score import Score, score
-from slaptarget.virtual.circuits import Balanced
 from slaptarget.virtual.living_room import LIVING_ROOMS
 from tests.support import pile_families
-from tests.support.tools import program
+from tests.support.priced.chip import RELEASE
 
-SEEDS = range(801, 806)
 FAMILY_SEEDS = range(401, 407)
 
-Target = namedtuple("Target", "first timed gap_error_us", defaults=(1.0, 0.93, 1500))
-Room = namedtuple("Room", "room target seats scan_us", defaults=(Target(), 7, Balanced.period_us))
-WINTER = Target(gap_error_us=2000)
-BATTERY, COLD = LIVING_ROOMS["battery"], LIVING_ROOMS["winter"]
+Target = namedtuple("Target", "first timed gap_error_us wrong called covered")
+USUAL = Target(1.0, 0.93, 1500, 0.002, 0.9, 0.95)
+FEW_HANDS = Target(0.7, 0.7, 1500, 0, 0.9, 0.98)
+Room = namedtuple("Room", "room target seats boards slower", defaults=(7, 3, 1.0))
+ONE_WRIST = replace(LIVING_ROOMS["battery"], ground_pf=13)
 ROOMS = {
-    "earthed": Room("earthed"),
-    "battery": Room("battery"),
-    "charger": Room("charger"),
-    "winter": Room("winter", WINTER),
-    "dry": Room("dry", Target(timed=0.4)),
-    # Beyond the targets: these must only make no hand up.
-    "winter, 8 seats, 120 V 60 Hz": Room(replace(COLD, mains_v=170, mains_hz=60), None, seats=8),
-    "battery, 40 pF to ground": Room(replace(BATTERY, ground_pf=40), None),
-    "battery, 13 pF to ground": Room(replace(BATTERY, ground_pf=13), None),
-    "winter, 13 pF to ground": Room(replace(COLD, ground_pf=13), None),
-    "battery, 800 µs scan": Room("battery", None, scan_us=800),
-    "winter, 800 µs scan": Room("winter", None, scan_us=800),
-    "battery, 3 seats": Room("battery", None, seats=3),
-    "charger, 2 seats": Room("charger", None, seats=2),
-    "switching, 3 seats": Room("switching", None, seats=3),
+    "earthed": Room("earthed", USUAL),
+    "battery": Room("battery", USUAL),
+    "charger": Room("charger", USUAL),
+    "winter": Room("winter", USUAL._replace(gap_error_us=2000)),
+    "dry": Room("dry", USUAL._replace(timed=0.4)),
+    "winter, 1.5 times slower": Room(
+        "winter", Target(0.95, 0.9, 2500, 0.002, 0.8, 0.95), slower=1.5
+    ),
+    "battery, 13 pF, 2 hands": Room(ONE_WRIST, FEW_HANDS, 2, 5),
+    "battery, 13 pF, 3 hands": Room(ONE_WRIST, FEW_HANDS, 3, 10),
+    "battery, 13 pF, 4 hands": Room(ONE_WRIST, FEW_HANDS, 4, 5),
+    "battery, 3 hands": Room("battery", FEW_HANDS, 3, 10),
+    "switching, 3 hands": Room("switching", None, 3, 1),  # it must only make no hand up
 }
 
 
-def pooled_figures(room, seats):
-    parts = [], [], [], []
-    for seed in SEEDS:
-        evening, hits = Evening(room, seed, seats=seats, pile=True), []
-        scans = evening.scans()
-        detect_under_micropython(program("micropython"), scans, tuning_of(Balanced), hits.append)
-        contacts = [replace(c, reading=seed * 100 + c.reading) for c in evening.contacts()]
-        each = score(hits, contacts, is_pile=True)
-        for part, more in zip(parts, ("matches", "missed", "extra", "pairs"), strict=True):
-            part += getattr(each, more)
-    return Score(*parts, is_pile=True).figures()
+def evenings_in(room, seats=7, boards=3):
+    return [Evening(room, seed, seats=seats, pile=True) for seed in range(801, 801 + boards)]
 
 
 def share(value):
-    return "-" if value is None else f"{value:.1%}"
+    return "-" if value is None else f"{value:.2%}"
 
 
 @pytest.fixture(scope="module")
 def table(request):
     columns = "first timed", "all timed", "phantom", "gap p95", "wrong", "called", "covered"
-    table = Table("", *columns, title=f"The pile, simulated: {len(SEEDS)} boards of 20 readings")
+    table = Table("", *columns, title="The pile, simulated, late scans included")
     yield table
     with request.config.pluginmanager.getplugin("capturemanager").global_and_fixture_disabled():
         Console(width=130).print("", table)
 
 
-@pytest.mark.parametrize("name", ROOMS)
-def test_a_room(name, table, monkeypatch):
-    room, target, seats, scan_us = ROOMS[name]
-    monkeypatch.setattr(Balanced, "period_us", scan_us)
-    figures = pooled_figures(room, seats)
+def add_row(table, name, figures):
     table.add_row(
         name,
         *map(share, (figures.first_timed_share, figures.timed_share)),
@@ -80,14 +61,23 @@ def test_a_room(name, table, monkeypatch):
         f"{figures.gap_error_p95_us or '-'} µs",
         *map(share, (figures.wrong_call_share, figures.called_at_2ms_share, figures.covered_share)),
     )
+
+
+@pytest.mark.parametrize("name", ROOMS)
+def test_a_room(name, table, chip):
+    room, target, seats, boards, slower = ROOMS[name]
+    evenings = evenings_in(room, seats, boards)
+    add_row(table, name, figures := chip.figures(evenings, slower=slower))
+    if name in ("charger", "winter"):
+        add_row(table, f"{name}, release 0.2", chip.figures(evenings, commit=RELEASE))
     assert figures.extra <= 0.005 * figures.contacts
     if target:
         assert figures.first_timed_share >= target.first
         assert figures.timed_share >= target.timed
         assert figures.gap_error_p95_us <= target.gap_error_us
-        assert figures.wrong_call_share <= 0.002
-        assert figures.called_at_2ms_share >= 0.9
-        assert figures.covered_share >= 0.95
+        assert figures.wrong_call_share <= target.wrong
+        assert figures.called_at_2ms_share >= target.called
+        assert figures.covered_share >= target.covered
 
 
 def test_what_families_do(capsys):

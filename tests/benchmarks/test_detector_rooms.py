@@ -1,4 +1,4 @@
-"""Fairness in each simulated room, beside the other scanners and a fixed threshold."""
+"""Fairness in each simulated room, late scans included, beside release 0.2 and a threshold."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -13,17 +13,30 @@ from slaptarget.bench.traces.detect import Hit, detect
 from slaptarget.bench.traces.living_rooms import Evening
 from slaptarget.bench.traces.rooms import IdealTrace
 from slaptarget.bench.traces.scanning import tuning_of
-from slaptarget.bench.traces.score import Score, score
-from slaptarget.virtual.circuits import CIRCUITS, Balanced
+from slaptarget.bench.traces.score import score
+from slaptarget.virtual.circuits import Charge
 from slaptarget.virtual.living_room import LIVING_ROOMS
 from slaptarget.virtual.pads import CONDITIONS
-from tests.support.room_targets import LIVING_ROOM_TARGETS, TARGETS, shortfalls
+from tests.support.priced.chip import RELEASE, pooled
+from tests.support.room_targets import (
+    LIVING_ROOM_TARGETS,
+    OTHER_LANDINGS_TARGET,
+    SMALL_KIT_TARGET,
+    TARGETS,
+    Target,
+    shortfalls,
+)
 
 SEEDS = range(201, 211)
 SCENE_SEEDS = SEEDS[:5]
 THRESHOLD = 22  # between the most that crosstalk gives and the least that a hand does
 DEBOUNCE_US = 24_000
 STOCK_SCAN_US = 31_000
+OTHER_LANDINGS = {
+    "stopping and rolling": ("soft", "rolling"),
+    "cupped, which the catalogue lacks": ("cupped",),
+    "tilted": ("tilted",),
+}
 COLUMNS = "missed", "extra", "gap p95", "wrong", "called", "lag", "covered", "queued p99"
 
 
@@ -54,11 +67,6 @@ def thinned(scans, scan_us):
             yield scan
 
 
-def pooled(scores):
-    parts = ("matches", "missed", "extra", "pairs")
-    return Score(*([item for each in scores for item in getattr(each, part)] for part in parts))
-
-
 def cells(figures):
     return [
         str(figures.missed),
@@ -72,55 +80,75 @@ def cells(figures):
     ]
 
 
-def show(capsys, title, scores, target):
-    """Prints a row a method. The first is the one that must meet the target."""
-    ours = next(iter(scores.values()))
-    table = Table("", *COLUMNS, title=f"{title}, simulated: {len(ours)} seeds of 140 contacts")
-    for method, each in scores.items():
-        table.add_row(method, *cells(pooled(each).figures()))
-    if target:
-        met = sum(not shortfalls(each.figures(), target) for each in ours)
-        table.caption = f"{met} seeds meet every target on their own"
+def show(capsys, title, rows):
+    """`rows` gives each method's figures, and the target that they must meet or None."""
+    table = Table("", *COLUMNS, "misses", title=f"{title}, simulated")
+    misses = {name: shortfalls(*row) if row[1] else [] for name, row in rows.items()}
+    for name, (figures, _) in rows.items():
+        table.add_row(name, *cells(figures), ", ".join(misses[name]))
     with capsys.disabled():
-        Console(width=120).print("", table)
-    if target:
-        assert shortfalls(pooled(ours).figures(), target) == []
+        Console(width=150).print("", table)
+    assert not any(misses.values()), misses
 
 
-@pytest.mark.parametrize("name", [*LIVING_ROOM_TARGETS, "switching"])
-def test_a_living_room(name, capsys):
-    """The `touch` scanner has 8 pads, so its 4 seats play more readings."""
-    scores = defaultdict(list)
-    for seed in SCENE_SEEDS:
-        evenings = {"touch": Evening(name, seed, readings=35, seats=4)}
-        for scanner in ("balanced", "charge", "touch"):
-            evening = evenings.get(scanner, Evening(name, seed))
-            scans, contacts = list(evening.scans(scanner)), evening.contacts()
-            scores[scanner].append(score(detect(scans, tuning_of(CIRCUITS[scanner])), contacts))
-            if scanner == "balanced":
-                hits = fixed_threshold(scans, PERIOD_US)
-                scores["balanced, threshold"].append(score(hits, contacts))
-    show(capsys, name, scores, LIVING_ROOM_TARGETS.get(name))
+def never_late(evenings, find_hits):
+    """For the baselines that have no firmware to be late."""
+    scores = [
+        score(
+            find_hits(each), [replace(c, reading=(each.seed, c.reading)) for c in each.contacts()]
+        )
+        for each in evenings
+    ]
+    return pooled(scores).figures()
+
+
+def evenings_in(room, **options):
+    return [Evening(room, seed, **options) for seed in SCENE_SEEDS]
+
+
+@pytest.mark.parametrize("name", LIVING_ROOM_TARGETS)
+def test_a_living_room(name, chip, capsys):
+    """The small kit has 8 pads, so its 4 seats play more readings."""
+    evenings, small = evenings_in(name), evenings_in(name, readings=35, seats=4)
+    charge = never_late(evenings, lambda each: detect(each.scans("charge"), tuning_of(Charge)))
+    threshold = never_late(evenings, lambda each: fixed_threshold(list(each.scans()), PERIOD_US))
+    rows = {
+        "full kit": (chip.figures(evenings), LIVING_ROOM_TARGETS[name]),
+        "full kit, release 0.2": (chip.figures(evenings, commit=RELEASE), None),
+        "small kit": (chip.figures(small, small_kit=True), SMALL_KIT_TARGET),
+        "charge circuit, never late": (charge, None),
+        "threshold, never late": (threshold, None),
+    }
+    show(capsys, name, rows)
 
 
 @pytest.mark.parametrize("name", ["winter", "battery"])
-def test_a_living_room_if_the_estimates_flatter(name, capsys):
-    """The loop may overrun while hands land, and only one wrist may be on the ring of ground."""
-    scores = defaultdict(list)
-    for seed in SCENE_SEEDS:
-        late = Balanced(14, seed)
-        late.period_us = 800
-        for method, (room, circuit) in {
-            "800 µs scan": (name, late),
-            "13 pF to ground": (replace(LIVING_ROOMS[name], ground_pf=13), "balanced"),
-        }.items():
-            evening = Evening(room, seed)
-            hits = detect(evening.scans(circuit), tuning_of(Balanced))
-            scores[method].append(score(hits, evening.contacts()))
-    show(capsys, name, scores, None)
+def test_a_living_room_if_the_estimates_flatter(name, chip, capsys):
+    """The chip may be slower, and only one wrist may be on the ring of ground."""
+    evenings, target = evenings_in(name), LIVING_ROOM_TARGETS[name]
+    one_wrist = evenings_in(replace(LIVING_ROOMS[name], ground_pf=13))
+    slower = target._replace(gap_error_us=2500, called_share=0.8, queued_us=None)
+    rows = {
+        "1.5 times slower": (chip.figures(evenings, slower=1.5), slower),
+        "13 pF to ground": (chip.figures(one_wrist), target._replace(called_share=0.8)),
+    }
+    show(capsys, name, rows)
 
 
-@pytest.mark.parametrize("name", [*TARGETS, "mixed", "harsh", "touch"])
+@pytest.mark.parametrize("name", OTHER_LANDINGS)
+def test_other_landings(name, chip, capsys):
+    """Each family is mixed evenly with the usual three."""
+    usual = LIVING_ROOMS["charger"]
+    evenings = evenings_in(replace(usual, landings=usual.landings + OTHER_LANDINGS[name]))
+    show(capsys, name, {"full kit": (chip.figures(evenings), OTHER_LANDINGS_TARGET)})
+
+
+def test_a_switching_charger_makes_ties(chip, capsys):
+    target = Target(0.05, None, 0.005, 0, missed_share=0.05, covered_share=0.85)
+    show(capsys, "switching", {"full kit": (chip.figures(evenings_in("switching")), target)})
+
+
+@pytest.mark.parametrize("name", TARGETS)
 def test_a_room(name, capsys):
     room = CONDITIONS[name]
     scores = defaultdict(list)
@@ -134,5 +162,8 @@ def test_a_room(name, capsys):
             "detector, 31 ms": detect(stock),
             "threshold, 31 ms": fixed_threshold(stock, STOCK_SCAN_US),
         }.items():
-            scores[method].append(score(hits, trace.contacts()))
-    show(capsys, name, scores, TARGETS.get(name))
+            contacts = [replace(c, reading=(seed, c.reading)) for c in trace.contacts()]
+            scores[method].append(score(hits, contacts))
+    rows = {method: (pooled(each).figures(), None) for method, each in scores.items()}
+    rows["detector"] = rows["detector"][0], TARGETS[name]
+    show(capsys, f"{name}, on an ideal scanner", rows)

@@ -62,7 +62,7 @@ def test_other_chips_are_refused_by_name(name):
 @pytest.mark.parametrize(
     ("chip", "scanner", "period_us"),
     [
-        ("ESP32-S3", "balanced", 600),
+        ("ESP32-S3", "balanced", 550),
         ("ESP32", "touch", 900),
         ("ESP32", "stock", 31_200),
     ],

@@ -1,6 +1,5 @@
 """The main loop and its restarts, on the board that the heap-lock script uses."""
 
-import collections
 import struct
 import subprocess
 import sys
@@ -14,7 +13,7 @@ from slap_firmware.loop import Loop
 from slap_firmware.pins import S3_BALANCED
 from slap_protocol import codes, requests
 from slap_protocol.receiver import Receiver
-from slap_protocol.reports import Arrival, Heartbeat, Hit, Knock, Stored
+from slap_protocol.reports import Arrival, Heartbeat, Hit, Knock, Meter, Stored
 from slap_protocol.splitter import FrameSplitter
 from slaptarget.link.connection import connect
 from slaptarget.link.errors import Crashing
@@ -49,26 +48,17 @@ def test_a_full_fifo_delays_hits_and_changes_none(script):
     assert hits(lambda scans: 0 if 1900 < scans < 3000 else 128) == prompt
 
 
-def test_a_burst_of_events_and_a_long_request_are_spread_over_scans(script):
-    script.REQUESTS[1990] = requests.set_lights([(0, 0, 0)] * 16)
-    board = script.Board(allocate=False)
-    work = collections.Counter()
-    for name in ("write", "read_into"):
-        method = getattr(board.port, name)
+def test_a_chip_with_no_time_to_spare_finds_the_same_hits_and_still_answers(script):
+    def heard(has_time):
+        script.REQUESTS[2000] = requests.read_meters()
+        board = script.Board(allocate=False)
+        board.scanner.has_time = lambda: has_time
+        reports = run(board, 3200)
+        return [each for each in reports if isinstance(each, Hit)], Meter in map(type, reports)
 
-        def counted(buffer, *length, method=method):
-            work[board.scanner.scans] += 8 if length else len(buffer)
-            return method(buffer, *length)
-
-        setattr(board.port, name, counted)
-    assert sum(isinstance(report, Hit) for report in run(board, 2200)) == script.HANDS + 1
-    assert max(work.values()) == 8  # one frame, or eight bytes
-
-
-def test_one_call_from_the_detector_empties_its_queue(script, monkeypatch):
-    board, feed = script.Board(allocate=False), Detector.feed
-    monkeypatch.setattr(Detector, "feed", lambda *scan: feed(*scan) and board.scanner.scans == 2100)
-    assert sum(isinstance(report, Hit) for report in run(board, 2200)) == script.HANDS + 1
+    hits, has_answered = heard(has_time=False)
+    assert (len(hits), has_answered) == (script.HANDS + 1, True)
+    assert hits == heard(has_time=True)[0]
 
 
 def test_noise_under_hands_reaches_the_heartbeats_and_leaves_them(script, monkeypatch):

@@ -7,6 +7,7 @@ import pytest
 
 from slap_firmware import settings
 from slap_firmware.capture import Capture
+from slap_firmware.detector.history import History
 from slap_firmware.lights import MOST_LIGHTS, Lights
 from slap_firmware.pins import S3_BALANCED
 from slap_firmware.scanners import balanced_counts
@@ -21,7 +22,7 @@ def slap(monkeypatch, as_xtensa):
         firmware.start()
         contact_us = firmware.clock.ns // 1000 + 20_000
         firmware.pads.add_hand(S3_BALANCED[9], contact_us, 80_000)
-        while firmware.clock.ns // 1000 < contact_us + 14_000:
+        while firmware.clock.ns // 1000 < contact_us + 50_000:
             firmware.machine.running = as_xtensa and firmware.clock.ns // 1000 > contact_us
             firmware.loop.step()
             firmware.serve_host()
@@ -56,10 +57,12 @@ def test_the_xtensa_code_draws_and_captures_what_cpython_does(monkeypatch):
         lights = Lights(SimpleNamespace(write=shown.append), MOST_LIGHTS)
         lights.request(bytearray(range(200, 249)), 49, 0)
         lights.draw()
-        capture = Capture(1, array("H", range(500, 516)), array("H", range(32760, 32776)))
-        capture.record(2**30 - 1, -1)
+        history = History(16, array("H", range(32760, 32776)))
+        history.record(array("H", range(500, 516)), 2**30 - 1, -1)
+        capture = Capture(1, history)
         capture.request(messages.CAPTURE_NOW | messages.CAPTURE_DIFFERENCES, 0)
+        capture.go_on()
         frames = [payload[: capture.pack(payload)] for _ in range(2)]
         results.append((shown, frames))
-    assert {"Lights._stretch", "_Ring.pack_pads"} < set(machine.counted)
+    assert {"Lights._stretch", "_Copy.pack_pads"} < set(machine.counted)
     assert results[0] == results[1]

@@ -68,7 +68,7 @@ def check_every_possible_edge_is_found():
 def check_a_pad_that_stops_falling_is_faulty_only_after_longer_than_hum_could_last():
     chip = kit((1, 2))
     scanner = scanner_of(chip, pins=(1, 2))
-    steps = ({1}, 67, False), ({1}, 1, True), ((), 1, False), ({1}, 1, False)
+    steps = ({1}, 73, False), ({1}, 1, True), ((), 1, False), ({1}, 1, False)
     for on_3v3, scans, faulty in steps:
         chip.gpio.on_3v3 = on_3v3
         for _ in range(scans):
@@ -114,14 +114,14 @@ def check_scans_keep_their_pace_whatever_the_loop_does_and_across_the_wrap():
     chip.clock.start_us = 2**30 - chip.clock.ns // 1000 - 3000
     scanner.scan()
     first_us = last_us = scanner.scan()
-    for work_us in (0, 100, 290, 0, 40, 0):
+    for work_us in (0, 100, 240, 0, 40, 0):
         chip.clock.ns += 1000 * work_us
         now_us = scanner.scan()
-        assert 600 <= ticks.diff(now_us, last_us) <= 612
+        assert 550 <= ticks.diff(now_us, last_us) <= 562
         last_us = now_us
     assert 0 <= last_us < first_us
     chip.clock.ns += 5_000_000
-    assert min(periods_us(scanner)) >= 600, "no hurrying after a late scan"
+    assert min(periods_us(scanner)) >= 550, "no hurrying after a late scan"
 
 
 def check_a_scan_is_stamped_between_its_two_releases():

@@ -94,7 +94,7 @@ def check_a_winter_pile_is_reported_in_contact_order_among_the_pads_events():
 
     assert [meter.coupling > 10 for meter in table.heard(Meter)[:4]] == [False, True, True, False]
     first, second = table.heard(Scan)[:2]
-    assert first.device_us < 750 * MS < first.device_us + 256 * 600
+    assert first.device_us < 750 * MS < first.device_us + 256 * 550
     assert (len(first.differences), first.centre_sign * second.centre_sign) == (6, -1)
 
 
@@ -119,7 +119,7 @@ def check_the_lights_wait_for_a_landing_hand_and_never_pass_for_one():
     table.pads.add_hand(PINS[2], 1100 * MS, 900 * MS)
     table.run_until(1130 * MS)
     table.send(requests.set_lights([(0, 0, 50)]))
-    table.run_until(1330 * MS)
+    table.run_until(1350 * MS)
     assert strip.drawn_us > 1300 * MS, "its rivals may be on their way"
     assert [hit.pad for hit in table.heard(Hit)] == [0, 1, 2]
     assert min(scanned) > 0, "no scan before the lights have finished changing"
@@ -142,7 +142,7 @@ def check_knocks_and_timing_come_only_when_asked_for():
     assert abs(knock.device_us - 600 * MS) < 700
     _, timing = table.heard(Timing)
     assert (timing.late_scans, timing.worst_period_us // MS) == (1, 5), timing
-    assert 315 <= timing.scans <= 330, timing
+    assert 340 <= timing.scans <= 360, timing
 
 
 globals()[sys.argv[1]]()

@@ -9,6 +9,7 @@ from array import array
 import micropython
 
 from slap_firmware.loop import Loop
+from slap_firmware.scanners import Scanner
 from slap_protocol import codes, messages, requests, ticks
 from slap_protocol.receiver import Receiver
 from slap_protocol.reports import Arrival, Hit, Knock, Meter, Release, Scan, Timing
@@ -31,14 +32,10 @@ REQUESTS = {
 }
 
 
-class Scanner:
-    kind = codes.SCANNER_BALANCED
-    ceiling = 600
-    floor = 20
-    self_test_passed = has_centre = True
-
+class ScriptedScanner(Scanner):
     def __init__(self):
-        self.counts = array("H", [0] * codes.MAX_PADS)
+        super().__init__(codes.SCANNER_BALANCED, codes.MAX_PADS, 20, 600)
+        self.self_test_passed = self.has_centre = True
         self.differences = array("H", [messages.DIFFERENCE_ZERO] * codes.MAX_PADS)
         self.centre_sign = 1
         self.scans = 0
@@ -101,7 +98,7 @@ class Board:
     settings_path = "no such file"
 
     def __init__(self, allocate):
-        self.scanner = Scanner()
+        self.scanner = ScriptedScanner()
         self.port = Port(self.scanner, allocate)
         self.draws = 0
 
@@ -139,4 +136,4 @@ def run(allocate):
     for kind in (Hit, Release, Arrival, Knock, Meter, Scan, Timing):
         print(kind.__name__, sum(isinstance(report, kind) for report in reports), end=" ")
     print("draws", board.draws, "resent", sent.count(bytes([0x7E, messages.HIT])) > HANDS + 1)
-    print("acknowledged", loop._sender.oldest_seq)
+    print("acknowledged", loop._talk._sender.oldest_seq)

@@ -82,14 +82,18 @@ class PricedChip(Chip):
         self.pins = pins.ESP32_TOUCH if SETUP["chip"] == "ESP32" else pins.S3_BALANCED
         super().__init__(SETUP["chip"], self.pins, has_centre=True, clock=Clock())
         self.touch._reading = self._touch_reading
-        with open(SETUP["rows"], "rb") as file:
-            self._rows = array("H", file.read())
+        self._file = open(SETUP["rows"], "rb")  # noqa: SIM115 - in the heap, it would slow it down
         self._width = SETUP["tables"] * SETUP["pads"]
-        self.end_ns = (len(self._rows) // self._width - 100) * _ROW_NS
+        self._rows = array("H", range(2 * self._width))
+        self.end_ns = (self._file.seek(0, 2) // (2 * self._width) - 100) * _ROW_NS
         self._bits = array("I", [1 << pin for pin in pins.S3_BALANCED])
         self._edges = array("I", range(16))
         self.sent, self.sent_bytes = bytearray(512), 0
         self.inbox, self.taken, self.next_byte_ns = b"", 0, 0
+
+    def _read_rows(self, at_ns):
+        self._file.seek(at_ns // _ROW_NS * 2 * self._width)
+        self._file.readinto(self._rows)
 
     def _ticks_us(self):
         spent[1] += _TICKS
@@ -105,16 +109,17 @@ class PricedChip(Chip):
         self.clock.ns = now_ns + pass_ns * (passes + plan[5])
         if pads := plan[0]:
             is_fall, steps_down = not plan[3] & pads, plan[1] != 2
-            at = now_ns // _ROW_NS * self._width
-            at += (is_fall + 2 * steps_down) % SETUP["tables"] * SETUP["pads"]
+            self._read_rows(now_ns)
+            at = (is_fall + 2 * steps_down) % SETUP["tables"] * SETUP["pads"]
             part = now_ns % _ROW_NS * 256 // _ROW_NS * SETUP["smooth"]
             time_edges(self._rows, at, self._width, part, pass_ns, self._edges)
             fill_window(samples, passes, pads * is_fall, self._bits, self._edges)
 
     def _touch_reading(self, gpio):
         """Rows are the cycles of a whole window, in 1/256."""
-        pad, row = self.pins.index(gpio), (self.clock.ns + _ROW_NS // 2) // _ROW_NS
-        cycles = self._rows[row * self._width + pad] if pad < SETUP["pads"] else 8900
+        pad = self.pins.index(gpio)
+        self._read_rows(self.clock.ns + _ROW_NS // 2)
+        cycles = self._rows[pad] if pad < SETUP["pads"] else 8900
         window = self.touch._registers[0x3FF48858] & 0xFFFF
         return (cycles * window // 6800 + random.getrandbits(8)) >> 8
 
@@ -132,7 +137,7 @@ class PricedChip(Chip):
     def ipoll(self, timeout):
         spent[1] += _POLL
         has_come = self.taken < len(self.inbox) and self.clock.ns >= self.next_byte_ns
-        return (None,) if has_come else ()
+        return (True,) if has_come else ()
 
     def readinto(self, byte):
         spent[1] += _READ
@@ -143,6 +148,7 @@ class PricedChip(Chip):
     def post(self, frames):
         if not SETUP["has_host"]:
             return
+        spent[0] = spent[1] = 0  # the host's use of the protocol is not the board's
         if self.taken == len(self.inbox):
             self.next_byte_ns = self.clock.ns + _HOST_NS
         self.inbox, self.taken = self.inbox[self.taken :] + frames, 0
@@ -206,7 +212,7 @@ def play():
         if now_ns > lights_ns:
             lights_ns = now_ns + _LIGHTS_NS
             chip.post(requests.set_lights([(random.getrandbits(8), 0, 9)] * 16))
-        spent[0] = spent[1] = 0  # the host's use of the protocol is not the board's
+        spent[0] = spent[1] = 0
     assert not chip.uart.stalls
     print(json.dumps({"queued": queued, "scans_us": scans, "draws_us": draws}))
 

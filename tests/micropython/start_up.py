@@ -65,8 +65,8 @@ def weigh_and_import(name, *arguments, real_import=__import__):
     return module
 
 
-def before_the_scanner_opens(count):
-    """As `os.urandom`. Patching any sooner would change the order of the imports."""
+def before_the_scanner_opens():
+    """As `select.poll`. Patching any sooner would change the order of the imports."""
     from slap_firmware import app, board
 
     app.Loop.step, app._report = stop, fail
@@ -74,14 +74,15 @@ def before_the_scanner_opens(count):
         from slap_firmware.scanners import balanced
 
         balanced.GPIO_BASE = array("I", range(17))
-    return bytes(count)
+    return Anything()
 
 
 def start(chip):
     uname = Anything(machine="Module with " + chip)
-    sys.modules["os"] = Anything(uname=uname, urandom=before_the_scanner_opens)
+    sys.modules["os"] = Anything(uname=uname, urandom=bytes)
+    sys.modules["select"] = Anything(poll=before_the_scanner_opens)
     sys.modules["time"] = Anything(ticks_us=ticks_us)
-    for name in ("machine", "esp32", "select"):
+    for name in ("machine", "esp32"):
         sys.modules[name] = Anything()
     builtins.__import__ = weigh_and_import
     try:

@@ -5,7 +5,6 @@ from collections import namedtuple
 from dataclasses import replace
 from random import Random
 
-from slap_firmware.centre import Centre
 from slap_firmware.detector import Detector
 from slap_firmware.scanners import DIFFERENCE_ZERO
 from slap_protocol.reports import Arrival, Heartbeat, Hit, Release
@@ -132,14 +131,12 @@ def _referee(table, scans):
 
 def _reports(scans, start_us):
     counts, differences = array("H", [0] * 2 * SEATS), array("H", [0] * 2 * SEATS)
-    detector = Detector(len(counts), Balanced.ceiling, Balanced.floor)
-    centre = Centre(detector, counts, differences)
+    detector = Detector(len(counts), Balanced.ceiling, Balanced.floor, None, differences, True)
     event, down = array("i", [0] * 4), 0
     for number, scan in enumerate(scans):
         counts[:] = array("H", scan.counts)
         differences[:] = array("H", [DIFFERENCE_ZERO + each for each in scan.differences])
-        detector.feed(counts, scan.t_us)
-        centre.feed(scan.centre_sign > 0, scan.t_us)
+        detector.feed(counts, scan.t_us, scan.centre_sign)
         while detector.pop(event):
             kind, pad, device_us, uncertainty_us = event
             if kind == 0:

@@ -10,7 +10,7 @@ Target = namedtuple(
 
 # On the ideal scanner's traces.
 TARGETS = {
-    "calm": Target(0, 250, 0.002, 0.98, 100, queued_us=10_000),
+    "calm": Target(0, 250, 0.002, 0.98, 100, queued_us=60_000),
     "noisy": Target(0.005, 600, 0.01, 0.95, 250),
     "slow": Target(0, 800, 0.01, 0.80, 250),
     "fingers_first": Target(0, None, 0.01, 0.90, 250),
@@ -18,15 +18,17 @@ TARGETS = {
 }
 
 # On scenes, through the `balanced` scanner's circuit.
-_PLUGGED_IN = Target(0.005, 1300, 0.003, 0.90, covered_share=0.95, queued_us=12_000)
+_PLUGGED_IN = Target(0.005, 1300, 0.003, 0.90, covered_share=0.95, queued_us=60_000)
 LIVING_ROOM_TARGETS = {
     "earthed": _PLUGGED_IN,
     "charger": _PLUGGED_IN,
     "winter": _PLUGGED_IN,
     "battery": Target(
-        0.01, 2200, 0.005, 0.85, missed_share=0.01, covered_share=0.93, queued_us=12_000
+        0.01, 2200, 0.005, 0.85, missed_share=0.01, covered_share=0.93, queued_us=60_000
     ),
 }
+SMALL_KIT_TARGET = Target(0.01, 2500, 0.005, 0.65, None, 0.01, 0.80, 60_000)
+OTHER_LANDINGS_TARGET = Target(0.005, None, 0.003, 0.5, covered_share=0.90)
 
 
 def shortfalls(figures, target):

@@ -9,14 +9,17 @@ from array import array
 from slap_firmware.centre.couplings import Couplings
 from slap_firmware.centre.gains import Gains
 from slap_firmware.centre.steps import Steps
-from slap_firmware.detector import Detector
+from slap_firmware.detector.events import Events
+from slap_firmware.detector.history import History
 from slap_protocol.portable import const, micropython, ptr16, ptr32
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 _ARRIVAL = const(2)  # its kind in the detector's queue
 _SEATS = const(8)
 _ALL_SEATS = const(0xFF)
-_SLOT_MASK = const(31)
-_SCAN_MASK = const(63)  # four scans for each pad's turn
 _TICKS_MASK = const(0x3FFFFFFF)
 
 _LEAST_FIRST_SHARE = const(80)  # three hands at once on a thick film; a feint gives less
@@ -24,6 +27,12 @@ _MOST_LIFTED_SHARE = const(320)  # more than one hand lifts a player in the air,
 _ABOVE_ALL = const(0x1000000)
 _GONE_LEVEL = const(4)  # in 1/4 count: a seat this faint has no hand on the pile
 _FLIGHT_US = const(600_000)  # twice a slow hand's
+_HOLD_US = const(24_000)  # as long as the queue's delay allows
+
+# A step beside the others'.
+_LIFTED = const(0)
+_DOUBTFUL = const(1)  # every seat stepped alike, so nothing shows what a mere lift is
+_CLEAR = const(2)
 
 # The rules' proportions, in percent.
 _ALIKE = const(66)  # of the highest jump: bodies in the air are lifted within this of each other
@@ -32,107 +41,144 @@ _GAP_CLOSED = const(40)  # dry skin passes this much on, and a feint does not
 _FELL_TO = const(66)  # of its share: a hand that is only dimmed keeps more
 _LOSS_TO_GAIN = const(50)  # a hand that leaves loses at least this much of what it uncovers
 _LEAST_GROWTH = const(14)  # a sixth or seventh hand gives back no more when it leaves
+_SECOND_GROWTH = const(20)  # a hand that has really landed only dims
 _MOST_TOGETHER = const(2)  # hands that may well land in one scan
 _APPROACH_WEIGHT = const(3)  # as a strength weighs a sharp step
 
-# The words that every scan needs. Three of them hold a bit a seat.
-_SCAN = const(0)
-_LANDED = const(1)  # reported, and still on the pile
-_TWO_HANDED = const(2)  # in the last scan
-_FLYING = const(3)  # two-handed until lately, and not landed
-_LEFT_US = const(4)  # for each seat
-_WORDS = const(_LEFT_US + _SEATS)
-
 
 class Centre:
-    """Reads the scanner's `counts` and `differences`, and queues arrivals among the pads' events.
+    """Queues arrivals among the pads' events. An arrival's pad is the one that the hand left.
 
-    An arrival's pad is the one that the hand left.
+    After a `follow` that returns True, call `decide` until it returns False.
     """
 
-    def __init__(self, detector: Detector, counts: "array[int]", differences: "array[int]") -> None:
-        self._detector = detector
-        self._pad_count = len(counts)
-        self._couplings = Couplings(counts, differences)
+    def __init__(self, history: History, baselines: "array[int]", events: Events) -> None:
+        self.hands = 0  # not 0 while any is down, and then every glance must be followed
+        # Sets of seats.
+        self.flying = 0  # two-handed until lately, and not landed
+        self._landed = 0  # and still on the pile
+        self._held_back = 0  # landed so lately that a second step would replace the first
+        self._doubtful = 0  # held back, and they stepped as much as another with none to compare
+        self._stepped = self._due = 0
+        self.decide = self._decisions().__next__
+        self._slot = 0
+        self._moved_us = array("i", [0] * _SEATS)  # when the hand left its pad, or landed
+        self._uncertainties_us = array("i", [0] * _SEATS)
+        self._times_us = history.times_us
+        self._events = events
+        self._couplings = Couplings(history, baselines)
         self._gains = Gains()
-        self._steps = Steps(self._couplings, self._gains.by_pad)
-        self._smoothed = self._couplings.smoothed
-        self._words = array("i", [0] * _WORDS)
+        self._steps = Steps(history, self._couplings, self._gains.by_pad)
 
     @micropython.viper
-    def feed(self, centre_rose: int, device_us: int):  # type: ignore[no-untyped-def]
-        """Takes one scan, after the pads' detector has."""
-        words = ptr32(self._words)
-        couplings = self._couplings
-        scan = (words[_SCAN] + 1) & _SCAN_MASK
-        words[_SCAN] = scan
-        if not scan & 3 and scan >> 2 < int(self._pad_count):  # baselines hardly move
-            ptr16(couplings.baselines)[scan >> 2] = int(self._detector.baseline(scan >> 2))
-        hands = int(couplings.find_resting_hands())
-        slot = scan & _SLOT_MASK
-        couplings.add_scan(slot, centre_rose, device_us)
-        waiting = int(self._follow_hands(hands & _ALL_SEATS, hands >> _SEATS, device_us))
-        if waiting:
-            stepped = int(self._steps.steepest(waiting, slot))
-            if stepped:
-                self._judge(stepped & int(self._steps.measure(slot)))
+    def follow(self, slot: int) -> bool:
+        """Takes the scans up to one glance."""
+        couplings, earlier_hands = self._couplings, int(self.hands)
+        hands = int(couplings.find_resting_hands(slot))
+        if earlier_hands:
+            couplings.add_scans(self._slot, slot)
+        self.hands, self._slot = hands, slot
+        due = int(self._follow_hands(hands & _ALL_SEATS, earlier_hands >> _SEATS, slot))
+        waiting = hands & (_ALL_SEATS ^ int(self._landed) ^ int(self._held_back))
+        self._stepped = stepped = int(self._steps.find_next(waiting if earlier_hands else 0, slot))
+        return stepped | due != 0
 
     def coupling(self, pad: int) -> int:
         """In counts, smoothed over 0.1 s. It is read on one resting pad a seat, and 0 elsewhere."""
-        return self._smoothed[pad >> 1] >> 2 if self._couplings.resting_pads[pad >> 1] == pad else 0
-
-    def hand_may_land(self) -> bool:
-        """True from a hand leaving its pad until it is timed, when no scan should be late."""
-        return self._words[_FLYING] != 0
+        couplings = self._couplings
+        return couplings.smoothed[pad >> 1] >> 2 if couplings.resting_pads[pad >> 1] == pad else 0
 
     @micropython.viper
-    def _follow_hands(self, one_handed: int, two_handed: int, now_us: int) -> int:
-        """Returns a bit for each seat whose hand is off its pad and not yet on the pile."""
-        words = ptr32(self._words)
-        landed = words[_LANDED] & one_handed
-        flying = (words[_FLYING] | words[_TWO_HANDED]) & (one_handed ^ landed)
+    def _follow_hands(self, one_handed: int, were_two_handed: int, slot: int) -> int:
+        """Returns the seats that have been held back for long enough."""
+        had_landed, held_back = int(self._landed), int(self._held_back)
+        landed, due = had_landed & (one_handed | held_back), 0
+        flying = (int(self.flying) | were_two_handed) & one_handed & (_ALL_SEATS ^ landed)
         if landed | flying:
-            smoothed = ptr16(self._smoothed)
+            smoothed, moved_us = ptr16(self._couplings.smoothed), ptr32(self._moved_us)
+            now_us = ptr32(self._times_us)[slot]
             for seat in range(_SEATS):
-                bit = 1 << seat
-                if landed & bit and smoothed[seat] < _GONE_LEVEL:
+                bit, since_us = 1 << seat, (now_us - moved_us[seat]) & _TICKS_MASK
+                if held_back & bit:
+                    due |= bit if since_us > _HOLD_US else 0
+                elif landed & bit and smoothed[seat] < _GONE_LEVEL:
                     landed ^= bit
-                elif words[_TWO_HANDED] & bit:
-                    words[_LEFT_US + seat] = now_us
-                elif flying & bit and (now_us - words[_LEFT_US + seat]) & _TICKS_MASK > _FLIGHT_US:
+                elif were_two_handed & bit:
+                    moved_us[seat] = now_us
+                elif flying & bit and since_us > _FLIGHT_US:
                     flying ^= bit
-        if words[_LANDED] and not landed:
+        if had_landed and not landed:
             self._gains.learn()
-        words[_LANDED] = landed
-        words[_FLYING] = flying
-        words[_TWO_HANDED] = two_handed
-        return one_handed ^ landed
+        self._landed, self.flying, self._due = landed, flying, due
+        return due
+
+    def _decisions(self) -> "Iterator[bool]":
+        steps, pads = self._steps, self._couplings.resting_pads
+        while True:
+            while self._stepped:
+                stepped = self._stepped & steps.measure()
+                yield True
+                if arrived := self._arrivals(stepped):
+                    for seat in range(_SEATS):
+                        if arrived >> seat & 1:
+                            yield True
+                            self._moved_us[seat] = steps.time_us(seat)
+                            self._uncertainties_us[seat] = steps.uncertainty_us
+                    self._gains.note_pile(self._landed, pads, steps.afters)
+                    yield True
+                waiting = self.hands & (_ALL_SEATS ^ self._landed ^ self._held_back)
+                self._stepped = steps.find_next(waiting, self._slot)
+            while self._due:
+                self._report_one()
+                yield True
+            yield False
 
     @micropython.viper
-    def _judge(self, stepped: int):  # type: ignore[no-untyped-def]
-        steps = self._steps
-        if not stepped or self._lifted_by_an_unseen_hand():
-            return
-        arrived = 0
+    def _report_one(self) -> int:
+        """Of two doubtful seats, either may only have been lifted. Both go back to waiting."""
+        due, doubtful, seat = int(self._due), int(self._doubtful), 0
+        while not (due >> seat) & 1:
+            seat += 1
+        done = 1 << seat
+        if doubtful & done and doubtful != done:
+            done = doubtful
+            self._landed = int(self._landed) ^ done
+        else:
+            left_pad = ptr16(self._couplings.resting_pads)[seat] ^ 1
+            self._events.add(_ARRIVAL, left_pad, self._moved_us[seat], self._uncertainties_us[seat])
+        others = _ALL_SEATS ^ done
+        self._due, self._doubtful = due & others, doubtful & others
+        self._held_back = int(self._held_back) & others
+        return 0
+
+    @micropython.viper
+    def _arrivals(self, stepped: int) -> int:
+        """Holds back those of the seats that have landed, and returns them."""
+        if not stepped or self._lifted_by_an_unseen_hand(stepped):
+            return 0
+        arrived, doubtful = 0, int(self._doubtful)
         for seat in range(_SEATS):
-            if not stepped & (1 << seat) or self._lifted_by_another(seat):
+            if not stepped & (1 << seat):
                 continue
-            if self._reached_the_pile(seat) and not self._uncovered(seat):
+            standing = int(self._standing(seat))
+            if standing != _LIFTED and self._reached_the_pile(seat) and not self._uncovered(seat):
                 arrived |= 1 << seat
-                left_pad = ptr16(self._couplings.resting_pads)[seat] ^ 1
-                device_us = steps.time_us(seat)
-                self._detector.add_event(_ARRIVAL, left_pad, device_us, steps.uncertainty_us)
-        if arrived:
-            landed = ptr32(self._words)[_LANDED] | arrived
-            ptr32(self._words)[_LANDED] = landed
-            self._gains.note_pile(landed, self._couplings.resting_pads, steps.afters)
+                doubtful = (
+                    doubtful | 1 << seat
+                    if standing == _DOUBTFUL
+                    else doubtful & (_ALL_SEATS ^ 1 << seat)
+                )
+        self._landed, self._doubtful = int(self._landed) | arrived, doubtful
+        self._held_back = int(self._held_back) | arrived
+        self._due = int(self._due) & (_ALL_SEATS ^ arrived)
+        return arrived
 
     @micropython.viper
-    def _lifted_by_an_unseen_hand(self) -> bool:
+    def _lifted_by_an_unseen_hand(self, stepped: int) -> bool:
         """Every waiting seat stepped alike, for a player who has no hand resting."""
         afters = ptr32(self._steps.afters)
         jumps = ptr32(self._steps.jumps)
-        waiting = int(self._steps.readable) & (_ALL_SEATS ^ ptr32(self._words)[_LANDED])
+        waiting = int(self._steps.readable) & (_ALL_SEATS ^ int(self._landed) | stepped)
         count = 0
         least = _ABOVE_ALL
         most = 0
@@ -148,38 +194,40 @@ class Centre:
         return count > _MOST_TOGETHER and 100 * least > _ALIKE * most
 
     @micropython.viper
-    def _lifted_by_another(self, seat: int) -> bool:
-        """Its step is well short of the strongest, and nearer to those of players in the air."""
+    def _standing(self, seat: int) -> int:
+        """Lifted, if its step is well short of the strongest and nearer to those in the air."""
         strengths = ptr32(self._steps.strengths)
         befores = ptr32(self._steps.befores)
         readable = int(self._steps.readable)
-        landed = ptr32(self._words)[_LANDED] & readable
+        landed = int(self._landed) & readable & (_ALL_SEATS ^ 1 << seat)
         # Until there is a pile, what a seat had is its hand's approach, and so part of its step.
         approach = _APPROACH_WEIGHT
         for other in range(_SEATS):
             if landed & (1 << other) and befores[other] >= befores[seat]:
                 approach = 0
         own = strengths[seat] + approach * befores[seat]
-        most = own
-        weaker = 0
-        weaker_total = 0
+        most = least = own
+        weaker = weaker_total = 0
         for other in range(_SEATS):
             if readable & (1 << other):
                 strength = strengths[other] + approach * befores[other]
+                least = strength if strength < least else least
                 if strength > most:
                     most = strength
                 elif strength < own and not landed & (1 << other):
                     weaker += 1
                     weaker_total += strength
         air = weaker_total // weaker if weaker else own
-        return 100 * own < _AS_STRONG * most and own - air < most - own
+        if 100 * own < _AS_STRONG * most and own - air < most - own:
+            return _LIFTED
+        return _DOUBTFUL if 100 * least > _ALIKE * most else _CLEAR
 
     @micropython.viper
     def _reached_the_pile(self, seat: int) -> bool:
         """It closed a good part of its gap to the top hand, or is too bright to be off the foil."""
         afters = ptr32(self._steps.afters)
         before = ptr32(self._steps.befores)[seat]
-        landed = ptr32(self._words)[_LANDED] & int(self._steps.readable)
+        landed = int(self._landed) & int(self._steps.readable) & (_ALL_SEATS ^ 1 << seat)
         if not landed:
             return afters[seat] >= _LEAST_FIRST_SHARE
         top = _ABOVE_ALL
@@ -201,4 +249,5 @@ class Centre:
             lost_enough = 100 * (befores[other] - afters[other]) > _LOSS_TO_GAIN * gain
             if lost_enough and 100 * afters[other] < _FELL_TO * befores[other]:
                 return True
-        return 100 * gain < _LEAST_GROWTH * afters[seat]  # the hand that left may be unseen
+        growth = _SECOND_GROWTH if (int(self._held_back) >> seat) & 1 else _LEAST_GROWTH
+        return 100 * gain < growth * afters[seat]  # the hand that left may be unseen

@@ -1,13 +1,15 @@
 """Turns raw pad counts into hits and releases, in order, each with its own uncertainty.
 
-    core      takes each scan, and owns the clock
-    history   the last 128 scans
+It records first and judges after. A scan is only stored. The judging follows behind, in slices
+short enough to fit between two scans, and what it finds does not depend on how far behind it is.
+
+    core      records each scan, and takes the steps below in turn
+    history   the last 256 scans, and how far the judging has come
     resting   what each pad reads with no hand on it: baseline, noise, threshold
     health    tells a shorted, open or frozen pad
-    hands     follows each pad that a hand is near, from approach to release, with the help of:
-      levels    spikes out, the bar in a crowd, and the noise under hands
-      slaps     when a steep rise can be taken for a landing
-      shifts    rises that no hand made
+    presses   follows each pad from a hand's approach to its release, with the help of:
+      levels    how far each pad is up, the bar in a crowd, and the noise under hands
+      slaps     the steepest moment of each approach, once nothing steeper has followed
       holds     when a hand has left, and whether a load is a hand at all
     corner    finds the moment of contact in one hand's curve, with the help of:
       curve     its plateau, and when it passed each share of that
@@ -17,11 +19,13 @@
 
 Rules for the code here, which runs as viper, as bytecode and under CPython:
 
+- An array has one owner. Others may read it, and never write.
 - Nothing allocates after construction, and no value leaves the signed 31-bit integers.
 - No negative number is stored through a pointer: a 64-bit viper would read it back as positive.
+- An attribute costs 15 statements and a call 60 or more, so a function loops over the pads itself.
 - `min`, `max` and `abs` are written out, because in viper they are calls into the runtime.
-- A constant is only inlined in its own module, so each module repeats the few that it shares.
-- A constant that is called a share is in 1/256.
+- A constant is only inlined in its own module, so sizes and masks are repeated. No setting is.
+- A constant that is called a share is in 1/256. Sets of pads are bit masks.
 """
 
 from slap_firmware.detector.core import Detector

@@ -6,25 +6,39 @@ seldom to have a shape, is only bracketed.
 
 from slap_firmware.detector.curve import Curve
 from slap_firmware.detector.history import History
+from slap_firmware.detector.levels import Levels
 from slap_firmware.detector.matching import Matching
 from slap_firmware.detector.resting import Resting
 from slap_protocol import ticks
-from slap_protocol.portable import const
+from slap_protocol.portable import const, micropython, ptr16, ptr32
 
-_SLOTS = const(128)
-_SLOT_MASK = const(127)
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+# Verdicts.
+NO_HAND = const(0)  # or not yet
+LAID = const(1)  # too slow to have a corner
+SLAP = const(2)
+STEP = const(3)  # timed like a slap, but no approach was seen
+
+_PADS = const(16)
+_SLOT_MASK = const(255)
 _TICKS_MASK = const(0x3FFFFFFF)
 _SHARE_BITS = const(8)
-_NOISE_SHARE_BITS = const(10)
-_ORIGIN_US = const(32_000)
+_NOISE_BITS = const(4)
 _BLIND_US = const(3500)  # between two scans further apart, a whole approach can hide
 
-# A line from scan to scan cuts the corner, and arrives late by this share of the interval.
-_CUT_SHARE = const(40)
+_ROWS_A_SLICE = const(37)
+_FIRST_ROWS = const(15)  # share their slice
 
-# On a dim curve, noise and the dimming by later hands hide how the landing finished.
-_DIM_NOISE = const(18)  # in 1/1024 of the plateau
-_DIM_DOUBT_US = const(15)  # for each step beyond that
+_STILL_COMING = const(2)  # plateaus: settling foam and hum add less afterwards
+_HUM_CYCLE_US = const(18_300)  # between two levels, so that 50 or 60 Hz scales both alike
+# Of the plateau, a cycle before the corner. Hum can move a slower hand's corner by milliseconds.
+_SLOW_SHARE = const(48)
+_SLOW_DOUBT_US = const(330)  # for each step beyond that
+_LAID_SHARE = const(80)
+_UNAPPROACHED_SHARE = const(14)  # of the plateau, where a hand is felt from afar
 
 _CLIPPED_THRESHOLDS = const(32)  # no hand gives this much: the scanner has given up
 _CLIPPED_SCANS = const(64)  # how far back a clipped slap's approach is followed
@@ -40,91 +54,130 @@ _APPROACH_SHARE = const(32)  # and was a scan earlier
 
 
 class Corner:
-    """After a `fit` that returns True, `contact_us` and `uncertainty_us` hold the result."""
+    """Call `begin`, then `refine` until it returns False. The attributes then hold the result."""
 
-    def __init__(self, history: History, resting: Resting, ceiling: int) -> None:
-        self.contact_us = 0
-        self.uncertainty_us = 0
+    def __init__(self, history: History, resting: Resting, levels: Levels, ceiling: int) -> None:
+        self.verdict = NO_HAND
+        self.contact_us = self.uncertainty_us = 0
+        self.is_blind = False
+        self.refine = self._refinements().__next__
+        self._pad = self._steepest = self._last = 0
         self._history = history
-        self._counts = history.counts
-        self._times_us = history.times_us
         self._resting = resting
+        self._levels = levels
         self._ceiling = ceiling
         self._curve = curve = Curve(history)
         self._matching = Matching(curve.crossings_us)
 
-    def fit(self, pad: int, steepest: int, newest: int, crosstalk: int) -> bool:
-        """Looks round the slot `steepest`. False if no slap ended there."""
-        foot = self._resting.baselines[pad] + self._resting.shelves[pad]
-        interval_us = self._history.interval_us(steepest)
-        if interval_us > _BLIND_US or steepest == newest:
-            return self._bracket_between_scans(pad, steepest, foot + crosstalk, interval_us)
-        if self.is_clipped(pad, newest):
-            return self._bracket_clipping(pad, newest, foot)
-        return self._match(pad, steepest, newest, foot)
+    def begin(self, pad: int, steepest: int, last: int) -> None:
+        """Looks round the slot `steepest`, and no further than `last`."""
+        self._pad, self._steepest, self._last = pad, steepest, last
 
-    def is_clipped(self, pad: int, slot: int) -> bool:
-        count = self._counts[pad * _SLOTS + slot]
-        largest = self._resting.thresholds[pad] * _CLIPPED_THRESHOLDS
-        return count >= self._ceiling or count - self._resting.baselines[pad] > largest
+    @micropython.viper
+    def clipped_from(self, pad: int, slot: int) -> int:
+        """The lowest count that is no reading of the pad's hand, or 0 unless `slot` has one."""
+        resting = self._resting
+        limit = ptr32(resting.baselines)[pad] + ptr32(resting.thresholds)[pad] * _CLIPPED_THRESHOLDS
+        if limit > int(self._ceiling):
+            limit = int(self._ceiling)
+        return limit if ptr16(self._history.counts)[slot * _PADS + pad] >= limit else 0
 
-    def _match(self, pad: int, steepest: int, newest: int, foot: int) -> bool:
-        row = pad * _SLOTS
-        noise = self._resting.noises[pad]
-        plateau = self._curve.measure_plateau(row, steepest, newest, foot, noise)
-        if plateau <= noise:
-            return False
-        interval_us = self._curve.find_crossings(row, steepest, foot, plateau)
-        noise = (noise << _NOISE_SHARE_BITS) // plateau
-        matching = self._matching
-        if not matching.match(interval_us, noise):
-            return False
-        after_us = matching.contact_us - _ORIGIN_US - (interval_us * _CUT_SHARE >> _SHARE_BITS)
-        self.contact_us = ticks.add(self._times_us[steepest], after_us)
-        self.uncertainty_us = matching.uncertainty_us
-        if noise > _DIM_NOISE:
-            self.uncertainty_us += (noise - _DIM_NOISE) * _DIM_DOUBT_US
-        return True
+    def _refinements(self) -> "Iterator[bool]":
+        curve, matching = self._curve, self._matching
+        resting, levels = self._resting, self._levels
+        while True:
+            pad, steepest = self._pad, self._steepest
+            foot = resting.baselines[pad] + levels.shelves[pad]
+            rise = levels.levels[pad] - levels.shelves[pad]
+            interval_us = self._history.interval_us(steepest)
+            self.is_blind = interval_us > _BLIND_US
+            if self.is_blind:
+                self.verdict = self._bracket_between_scans(pad, steepest, foot, interval_us)
+            elif limit := self.clipped_from(pad, (steepest + 1) & _SLOT_MASK):
+                self.verdict = self._bracket_clipping(pad, steepest + 1, foot, limit)
+            else:
+                curve.cut(pad, steepest, self._last)
+                corner = curve.find_corner(interval_us)
+                yield True
+                noise = resting.noises[pad]
+                plateau = curve.measure_plateau(corner, foot, noise)
+                self.verdict = LAID
+                is_down = plateau > noise and (rise << _NOISE_BITS) < _STILL_COMING * plateau
+                if is_down and self._is_quick(pad, steepest, foot, plateau):
+                    interval_us = curve.find_crossings(foot, plateau)
+                    matching.begin(interval_us, noise, plateau)
+                    rows = _FIRST_ROWS
+                    while matching.try_rows(rows):
+                        rows = _ROWS_A_SLICE
+                        yield True
+                    yield True
+                    if matching.rank_rows():
+                        matching.weigh_rows()
+                        self.verdict = self._conclude(foot, plateau)
+                        yield True
+            yield False
 
-    def _bracket_clipping(self, pad: int, slot: int, foot: int) -> bool:
+    @micropython.viper
+    def _is_quick(self, pad: int, slot: int, foot: int, plateau: int) -> bool:
+        """False if the hand is too slow for a slap. Starts its uncertainty."""
+        counts, times_us = ptr16(self._history.counts), ptr32(self._history.times_us)
+        steepest_us = times_us[slot]
+        while (steepest_us - times_us[slot]) & _TICKS_MASK < _HUM_CYCLE_US:
+            slot = (slot - 1) & _SLOT_MASK
+        afar = counts[slot * _PADS + pad] + counts[((slot + 1) & _SLOT_MASK) * _PADS + pad]
+        afar = ((afar - 2 * foot) << (_SHARE_BITS + _NOISE_BITS - 1)) // plateau
+        self.uncertainty_us = (afar - _SLOW_SHARE) * _SLOW_DOUBT_US if afar > _SLOW_SHARE else 0
+        return afar < _LAID_SHARE
+
+    @micropython.viper
+    def _conclude(self, foot: int, plateau: int) -> int:
+        curve, matching = self._curve, self._matching
+        self.contact_us = ticks.add(curve.origin_us, matching.contact_us)
+        self.uncertainty_us = int(self.uncertainty_us) + int(matching.uncertainty_us)
+        is_step = int(curve.rise_afar(foot)) << _SHARE_BITS < plateau * _UNAPPROACHED_SHARE
+        return STEP if is_step else SLAP
+
+    @micropython.viper
+    def _bracket_clipping(self, pad: int, slot: int, foot: int, limit: int) -> int:
         """A falling hand lands within the time that its level last took to double.
 
         A pad that clips with no hand near it has shorted.
         """
-        row = pad * _SLOTS
-        oldest = (slot - _CLIPPED_SCANS) & _SLOT_MASK
-        while slot != oldest and self.is_clipped(pad, slot):
-            slot = (slot - 1) & _SLOT_MASK
-        level = self._counts[row + slot] - foot
-        if slot == oldest or level * 2 < self._resting.thresholds[pad]:
-            return False
-        self.contact_us = self._times_us[slot]
-        clipped_us = self._times_us[(slot + 1) & _SLOT_MASK]
-        while slot != oldest and (self._counts[row + slot] - foot) * 2 > level:
-            slot = (slot - 1) & _SLOT_MASK
-        self.uncertainty_us = (clipped_us - self._times_us[slot]) & _TICKS_MASK
-        return True
+        counts, times_us = ptr16(self._history.counts), ptr32(self._history.times_us)
+        oldest = slot - _CLIPPED_SCANS
+        while slot != oldest and counts[(slot & _SLOT_MASK) * _PADS + pad] >= limit:
+            slot -= 1
+        level = counts[(slot & _SLOT_MASK) * _PADS + pad] - foot
+        if slot == oldest or level * 2 < ptr32(self._resting.thresholds)[pad]:
+            return NO_HAND
+        self.contact_us = times_us[slot & _SLOT_MASK]
+        clipped_us = times_us[(slot + 1) & _SLOT_MASK]
+        while slot != oldest and (counts[(slot & _SLOT_MASK) * _PADS + pad] - foot) * 2 > level:
+            slot -= 1
+        self.uncertainty_us = (clipped_us - times_us[slot & _SLOT_MASK]) & _TICKS_MASK
+        return SLAP
 
-    def _bracket_between_scans(self, pad: int, slot: int, foot: int, interval_us: int) -> bool:
+    def _bracket_between_scans(self, pad: int, slot: int, foot: int, interval_us: int) -> int:
         """With no curve to go by, the hand landed between two scans, or just after the second."""
-        row = pad * _SLOTS
         span_us = min(interval_us, _LONGEST_SPAN_US)
         if interval_us < _GAP_US:
-            afar = self._counts[row + ((slot - 2 - _AFAR_US // interval_us) & _SLOT_MASK)] - foot
-            if afar << _SHARE_BITS > (self._counts[row + slot] - foot) * _AFAR_SHARE:
-                return False
-            if interval_us > _HIDDEN_LANDING_US and self._may_have_bounced(pad, slot):
+            far_foot = foot + (self._levels.crosstalk * self._resting.gains[pad] >> _SHARE_BITS)
+            afar = self._count(pad, slot - 2 - _AFAR_US // interval_us) - far_foot
+            if afar << _SHARE_BITS > (self._count(pad, slot) - far_foot) * _AFAR_SHARE:
+                return LAID
+            if interval_us > _HIDDEN_LANDING_US and self._may_have_bounced(pad, slot, foot):
                 span_us += interval_us
         half_us = (span_us + _EARLY_US) >> 1
-        self.contact_us = ticks.add(self._times_us[slot], min(0, _EARLY_US - half_us))
+        self.contact_us = ticks.add(self._history.times_us[slot], min(0, _EARLY_US - half_us))
         self.uncertainty_us = half_us
-        return True
+        return STEP
 
-    def _may_have_bounced(self, pad: int, slot: int) -> bool:
+    def _may_have_bounced(self, pad: int, slot: int, foot: int) -> bool:
         """Two raised scans before `slot` may be an approach, then the bounce after a landing."""
-        row = pad * _SLOTS
-        baseline = self._resting.baselines[pad]
         threshold = self._resting.thresholds[pad]
-        bounce = (self._counts[row + ((slot - 1) & _SLOT_MASK)] - baseline) << _SHARE_BITS
-        approach = (self._counts[row + ((slot - 2) & _SLOT_MASK)] - baseline) << _SHARE_BITS
+        bounce = (self._count(pad, slot - 1) - foot) << _SHARE_BITS
+        approach = (self._count(pad, slot - 2) - foot) << _SHARE_BITS
         return bounce > threshold * _BOUNCE_SHARE and approach > threshold * _APPROACH_SHARE
+
+    def _count(self, pad: int, slot: int) -> int:
+        return self._history.counts[(slot & _SLOT_MASK) * _PADS + pad]

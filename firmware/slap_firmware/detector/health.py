@@ -5,13 +5,8 @@ from array import array
 from slap_firmware.detector.history import History
 from slap_protocol.portable import const, micropython, ptr16, ptr32
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
 _PADS = const(16)
-_SLOTS = const(128)
-_SLOT_MASK = const(127)
+_SLOT_MASK = const(255)
 _TICKS_MASK = const(0x3FFFFFFF)
 
 _PAD_OK = const(0)
@@ -24,77 +19,82 @@ _FROZEN_US = const(8_000_000)
 # In 1/16 of a count. A quiet pad that lies between two counts flickers less than this, and may
 # stop. A noisier one cannot hold one count for seconds.
 _LIVELY_NOISE = const(9)
-_LONGEST_SILENCE_US = const(64_000)  # a gap between scans is no evidence of anything
+_LONGEST_SILENCE_US = const(100_000)  # a gap between scans is no evidence of anything
 
 # One pad's words.
-_CHECKED_US = const(0)
-_LAST_COUNT = const(1)
-_SUSPICION = const(2)  # the health that the latest counts suggest
-_SUSPECTED_US = const(3)
-_WORDS = const(4)
-# Two more follow the last pad's, because an attribute costs a look-up.
-_CEILING = const(_PADS * _WORDS)
-_FLOOR = const(_CEILING + 1)
+_LAST_COUNT = const(0)
+_SUSPICION = const(1)  # the health that the latest counts suggest
+_SUSPECTED_US = const(2)
+_WORDS = const(3)
 
 
 class Health:
-    def __init__(
-        self,
-        history: History,
-        noises: "array[int]",
-        ceiling: int,
-        floor: int,
-        while_broken: "Callable[[int], None]",
-    ) -> None:
+    def __init__(self, history: History, noises: "array[int]", ceiling: int, floor: int) -> None:
         self.reports = array("i", [_PAD_OK] * _PADS)
-        self._counts = history.counts
+        self.faulty = 0  # the pads that are reported
+        self.broken = 0  # those of them that are shorted or open
+        self._history = history
         self._noises = noises
-        self._while_broken = while_broken
-        self._words = array("i", [0] * (_PADS * _WORDS) + [ceiling, floor])
+        self._ceiling = ceiling
+        self._floor = floor
+        self._checked_us = 0
+        self._words = array("i", [0] * (_PADS * _WORDS))
 
-    def believe_suspicion(self, pad: int) -> None:
-        self.reports[pad] = self._words[pad * _WORDS + _SUSPICION]
+    def believe_suspicions(self, listening: int) -> None:
+        """A pad that has looked broken from the start needs no further proof."""
+        for pad in range(self._history.pad_count):
+            if not listening >> pad & 1:
+                self.reports[pad] = self._words[pad * _WORDS + _SUSPICION]
 
     @micropython.viper
-    def check(self, pad: int, slot: int, now_us: int) -> bool:
-        """False when the pad's latest counts may not be a capacitance at all."""
-        counts = ptr16(self._counts)
-        words = ptr32(self._words)
-        reports = ptr32(self.reports)
-        at = pad * _WORDS
-        count = counts[pad * _SLOTS + slot]
-        before = counts[pad * _SLOTS + ((slot - 1) & _SLOT_MASK)]
-        previous = words[at + _SUSPICION]
-
-        suspicion = _PAD_OK
-        if count == 0 or count >= words[_CEILING]:
-            suspicion = _PAD_SHORTED
-        elif count < words[_FLOOR]:
-            suspicion = _PAD_OPEN
-        elif (
-            count == before
-            and count == words[at + _LAST_COUNT]
-            and (previous == _PAD_FROZEN or ptr32(self._noises)[pad] >= _LIVELY_NOISE)
-        ):
-            suspicion = _PAD_FROZEN
-        words[at + _LAST_COUNT] = count
-
-        step_us = (now_us - words[at + _CHECKED_US]) & _TICKS_MASK
-        words[at + _CHECKED_US] = now_us
+    def check(self, slot: int) -> int:
+        """Returns the pads whose latest counts can be taken for a capacitance."""
+        history = self._history
+        counts, noises = ptr16(history.counts), ptr32(self._noises)
+        words, reports = ptr32(self._words), ptr32(self.reports)
+        ceiling, floor = int(self._ceiling), int(self._floor)
+        now_us = ptr32(history.times_us)[slot]
+        step_us = (now_us - int(self._checked_us)) & _TICKS_MASK
+        self._checked_us = now_us
         if step_us > _LONGEST_SILENCE_US:
             step_us = _LONGEST_SILENCE_US
-        if suspicion != previous:
-            words[at + _SUSPICION] = suspicion
-            words[at + _SUSPECTED_US] = 0
-        elif words[at + _SUSPECTED_US] < (_FROZEN_US if suspicion == _PAD_FROZEN else _BROKEN_US):
-            words[at + _SUSPECTED_US] += step_us
-        else:
-            reports[pad] = suspicion
+        usable = faulty = broken = 0
+        for pad in range(int(history.pad_count)):
+            at = pad * _WORDS
+            count = counts[slot * _PADS + pad]
+            previous = words[at + _SUSPICION]
+            suspicion = _PAD_OK
+            if count == 0 or count >= ceiling:
+                suspicion = _PAD_SHORTED
+            elif count < floor:
+                suspicion = _PAD_OPEN
+            elif count == words[at + _LAST_COUNT]:
+                is_lively = previous == _PAD_FROZEN or noises[pad] >= _LIVELY_NOISE
+                if is_lively and count == counts[((slot - 1) & _SLOT_MASK) * _PADS + pad]:
+                    suspicion = _PAD_FROZEN
+            words[at + _LAST_COUNT] = count
 
-        if suspicion == _PAD_SHORTED or suspicion == _PAD_OPEN:
-            if reports[pad]:
-                self._while_broken(pad)
-            return False
-        if reports[pad] != suspicion:
-            reports[pad] = _PAD_OK
-        return previous != _PAD_SHORTED and previous != _PAD_OPEN  # or older counts may be bad
+            if suspicion != previous:
+                words[at + _SUSPICION] = suspicion
+                words[at + _SUSPECTED_US] = 0
+            elif not suspicion | reports[pad]:
+                usable |= 1 << pad
+                continue
+            elif words[at + _SUSPECTED_US] < (
+                _FROZEN_US if suspicion == _PAD_FROZEN else _BROKEN_US
+            ):
+                words[at + _SUSPECTED_US] += step_us
+            else:
+                reports[pad] = suspicion
+
+            if suspicion == _PAD_SHORTED or suspicion == _PAD_OPEN:
+                broken |= 1 << pad if reports[pad] else 0
+            else:
+                if reports[pad] != suspicion:
+                    reports[pad] = _PAD_OK
+                if previous != _PAD_SHORTED and previous != _PAD_OPEN:  # or older counts may be bad
+                    usable |= 1 << pad
+            faulty |= 1 << pad if reports[pad] else 0
+        self.faulty = faulty
+        self.broken = broken
+        return usable

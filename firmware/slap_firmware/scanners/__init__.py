@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 __all__ = ["DIFFERENCE_ZERO", "Scanner", "TimedScanner"]
 
-SLICE_US = const(130)  # what the loop's longer slices of work take. `make bench` prices them
+_SLICE_US = const(225)  # what most of the loop's slices of work fit in. `make bench` prices them
 _TICKS_MASK = const(0x3FFFFFFF)
 
 
@@ -53,7 +53,7 @@ class TimedScanner(Scanner):
     def _keep_time(self, period_us: int) -> None:
         self._ticks_us: Callable[[], int] = time.ticks_us  # type: ignore[assignment]
         self._started_us = self._ticks_us()
-        self._last_slice_us = period_us - SLICE_US
+        self._last_slice_us = period_us - _SLICE_US
 
     @micropython.viper
     def has_time(self) -> bool:

@@ -12,7 +12,7 @@ RAIL_OHMS = const(220_000)  # from the rail to each pad
 SERIES_OHMS = const(10_000)  # from each pad to its pin
 CENTRE_OHMS = const(3300)  # each half of the divider, which halves the centre's step
 
-PERIOD_US = const(600)  # a scan waits its turn, so the samples are evenly spaced
+PERIOD_US = const(550)  # a scan waits its turn, so the samples are evenly spaced
 # 140 pF (a 50 pF pad under the largest hand) crosses three quarters of the supply in 43 µs.
 WINDOW_NS = const(60_000)
 SETTLE_NS = const(12_000)  # between the windows: over eight times 10 kΩ × 140 pF
@@ -25,7 +25,7 @@ MAX_PASSES = const(511)  # what nine steps of bisection span
 BARE_PIN_COUNTS = const(20)  # 10 pF: more than a pin and its resistors, less than any pad
 COUNT_NS = const(76)  # half a picofarad: 220 kΩ × 0.5 pF × ln 2
 # Hum or static can stop a fall, but not for two whole cycles of the mains. A resistor to 3V3 does.
-STUCK_SCANS = const(67)
+STUCK_SCANS = const(73)
 
 _DIFFERENCE_ZERO = const(0x8000)  # as in `scanners`: a constant is only inlined in its own module
 _SCALE_BITS = const(10)

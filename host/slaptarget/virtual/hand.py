@@ -14,7 +14,7 @@ if TYPE_CHECKING:  # the names of the rooms must be quick to import
 Time = TypeVar("Time", float, "Floats")
 """One moment, or many."""
 
-Landing = Literal["flat", "fingers_first", "soft", "braking"]
+Landing = Literal["flat", "fingers_first", "soft", "braking", "rolling", "tilted", "cupped"]
 
 _COUNTS_PER_PF = 2.0
 COVER_MM = 1.0  # as air, like every thickness here
@@ -24,6 +24,8 @@ _PF_MM_PER_CM2 = 0.885  # the permittivity of air
 _SQUASHED_SHARE = 0.5  # of the foam, once it has settled
 _FINGERS_SHARE = 0.6
 _PALM_FOLLOWS_US = 2000
+_FINGERTIPS_SHARE = 0.25
+_HEEL_SHARES = (0.125, 0.375, 0.625, 0.875)  # how far along a tilted hand its four strips lie
 _BOUNCE_AFTER_US = 30_000
 _BOUNCE_MM = 10.0
 
@@ -47,6 +49,12 @@ class Hand:
     """Laid down, not slapped: it comes at a twentieth of its speed."""
     brake_share: float = 0.0
     cover_mm: float = COVER_MM
+    roll_us: float = 0.0
+    """Lands on its fingertips, and rolls down over this long."""
+    tilt_mm: float = 0.0
+    """Lands on one edge with the other this high, and goes on at its speed until it is flat."""
+    cup_us: float = 0.0
+    """Lands on its rim, round a millimetre of air that takes about this long to escape."""
 
     @classmethod
     def draw(cls, random: Random, landing: Landing = "flat") -> "Hand":
@@ -61,6 +69,9 @@ class Hand:
             brake_us=random.uniform(1000, 5000) if landing in ("soft", "braking") else 0.0,
             bounce_us=random.uniform(5000, 15_000) if random.random() < 0.3 else 0.0,
             brake_share=random.uniform(0.25, 0.5) if landing == "braking" else 0.0,
+            roll_us=random.uniform(3000, 7000) if landing == "rolling" else 0.0,
+            tilt_mm=random.uniform(2, 8) if landing == "tilted" else 0.0,
+            cup_us=random.uniform(1000, 4000) if landing == "cupped" else 0.0,
         )
 
     def counts(self, since_contact_us: float, since_lift_us: float) -> float:
@@ -73,10 +84,18 @@ class Hand:
         landed_us = _positive(since_contact_us) * (not self.hover_mm)
         settled: Time = 1 - math.e ** (-landed_us / self.settle_us)
         gap_mm = self.cover_mm + self.foam_mm * (1 - (1 - _SQUASHED_SHARE) * settled)
-        pf = plate_pf(self.area_cm2, gap_mm + self.height_mm(since_contact_us, since_lift_us))
+        gap_mm = gap_mm + self.height_mm(since_contact_us, since_lift_us)
+        if self.cup_us:
+            gap_mm = gap_mm + math.e ** (-landed_us / self.cup_us)
+        if self.tilt_mm:
+            heel_mm = _positive(self.tilt_mm - self.mm_per_us * landed_us)
+            strips = [plate_pf(self.area_cm2, gap_mm + part * heel_mm) for part in _HEEL_SHARES]
+            return sum(strips[1:], strips[0]) / len(strips)
+        pf = plate_pf(self.area_cm2, gap_mm)
         if self.fingers_first:
-            to_follow = _positive(1 - _positive(since_contact_us) / _PALM_FOLLOWS_US)
-            return pf * (1 - (1 - _FINGERS_SHARE) * to_follow)
+            return pf * (1 - (1 - _FINGERS_SHARE) * _positive(1 - landed_us / _PALM_FOLLOWS_US))
+        if self.roll_us:
+            return pf * (1 - (1 - _FINGERTIPS_SHARE) * _positive(1 - landed_us / self.roll_us))
         return pf
 
     def height_mm(self, since_contact_us: Time, since_lift_us: Time) -> Time:

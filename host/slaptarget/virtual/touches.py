@@ -13,7 +13,7 @@ IN_RANGE_US = 150_000
 """Further from its contact or lift, a hand adds under a picofarad."""
 
 _SLAP_M_S = 0.8  # a slower hand takes longer to land
-_AFTER_CONTACT_US = 30_000
+_AFTER_CONTACT_US = 36_000  # until the detector lets the hit out
 _AFTER_SLOW_CONTACT_US = 60_000
 _BEFORE_LIFT_US = 2000
 _AFTER_LIFT_US = 45_000  # long enough for the detector to rule out a bounce

@@ -3,48 +3,45 @@
 import math
 import random
 from array import array
+from types import SimpleNamespace
 
 import pytest
 
 from slap_firmware.centre import Centre, arrivals, couplings, gains, steps
+from slap_firmware.detector.history import History
 from slap_firmware.scanners import DIFFERENCE_ZERO
 from slap_protocol import ticks
 from tests.support.xtensa.runtime import Machine
 
-SCAN_US = 600
+SCAN_US = 550
 IDLE = 70
 RISE = 50
-
-
-class Pads:
-    """Stands in for the pads' detector."""
-
-    def __init__(self):
-        self.arrivals = []
-
-    def baseline(self, pad):
-        return IDLE
-
-    def add_event(self, kind, pad, device_us, uncertainty_us):
-        self.arrivals.append((pad, device_us, uncertainty_us))
 
 
 class CentreRig:
     """Every seat's left hand has gone, and its right hand has rested for a while."""
 
     def __init__(self, seats=4, start_us=0, noise=0.0, hum=0.0):
-        self.pads = Pads()
+        self._arrivals = []
         self.rises = [0, RISE] * seats
         self.now_us, self.noise, self.hum = start_us, noise, hum
         self._levels, self._sign = [0] * seats, 1
         self._counts, self._differences = array("H", self.rises), array("H", self.rises)
         self._random = random.Random(1)
-        self.centre = Centre(self.pads, self._counts, self._differences)
+        self._history = History(2 * seats, self._differences)
+        events = SimpleNamespace(add=lambda _, *event: self._arrivals.append(event))
+        self.centre = Centre(self._history, array("i", [IDLE] * 16), events)
         self.hold(scans=200)
 
     @property
+    def arrivals(self):
+        """Once any that are held back have come out."""
+        self.hold(scans=50)
+        return self._arrivals
+
+    @property
     def seats(self):
-        return [pad // 2 for pad, _, _ in self.pads.arrivals]
+        return [pad // 2 for pad, _, _ in self.arrivals]
 
     def hold(self, *levels, scans=30, stray=0):
         """Returns the moment midway between the scan before and the first of these."""
@@ -58,7 +55,10 @@ class CentreRig:
                 difference += self._random.gauss(0, self.noise)
                 self._counts[pad] = IDLE + rise
                 self._differences[pad] = DIFFERENCE_ZERO + round(difference)
-            self.centre.feed(self._sign > 0, self.now_us)
+            self._history.record(self._counts, self.now_us, self._sign)
+            if (slot := self._history.next_glance()) >= 0 and self.centre.follow(slot):
+                while self.centre.decide():
+                    pass
         return changed_us
 
     def ramp(self, *levels):
@@ -71,8 +71,8 @@ def test_a_pile_is_timed_hand_by_hand_with_the_pad_that_each_left(start_us):
     rig = CentreRig(start_us=start_us)
     rig.rises[2:4] = RISE, 0
     times_us = [rig.hold(60, scans=80), rig.hold(45, 45), rig.hold(35, 35, 0, 35)]
-    assert [pad for pad, _, _ in rig.pads.arrivals] == [0, 3, 6]
-    for true_us, (_, device_us, uncertainty_us) in zip(times_us, rig.pads.arrivals, strict=True):
+    assert [pad for pad, _, _ in rig.arrivals] == [0, 3, 6]
+    for true_us, (_, device_us, uncertainty_us) in zip(times_us, rig.arrivals, strict=True):
         assert abs(ticks.diff(device_us, true_us)) < 200
         assert uncertainty_us < 700
 
@@ -80,9 +80,9 @@ def test_a_pile_is_timed_hand_by_hand_with_the_pad_that_each_left(start_us):
 def test_an_arrival_is_queued_before_the_watermark_passes_it():
     rig = CentreRig()
     true_us = rig.hold(60, scans=1)
-    while not rig.seats:
+    while not rig._arrivals:
         rig.hold(scans=1)
-    assert rig.now_us - true_us < 7000
+    assert rig.now_us - true_us < 28_000
 
 
 def test_hum_is_no_coupling_and_hides_no_small_step():
@@ -102,6 +102,8 @@ def test_a_player_with_both_hands_down_has_not_answered():
 
 def test_crosstalk_is_no_resting_hand():
     rig = CentreRig()
+    rig.rises[3] = 0
+    rig.hold(scans=80)
     rig.rises[3] = 5
     rig.hold(scans=80)
     rig.hold(60, 6)
@@ -122,7 +124,7 @@ def test_a_spike_beside_a_step_loses_no_hand_and_widens_its_uncertainty():
     rig = CentreRig()
     true_us = rig.hold(40, scans=1, stray=-300)
     rig.hold()
-    [(_, device_us, uncertainty_us)] = rig.pads.arrivals
+    [(_, device_us, uncertainty_us)] = rig.arrivals
     assert abs(device_us - true_us) < uncertainty_us
     assert uncertainty_us > 1200
 
@@ -132,14 +134,14 @@ def test_a_spike_some_scans_earlier_may_have_hidden_the_start_of_a_step():
     rig.hold(scans=1, stray=300)
     rig.hold(scans=5)
     rig.hold(40)
-    assert rig.pads.arrivals[0][2] > 1400
+    assert rig.arrivals[0][2] > 1400
 
 
 def test_a_blurred_step_is_less_certain():
     rig = CentreRig()
     rig.ramp(12, 24, 36, 48, 60)
     rig.hold()
-    assert rig.pads.arrivals[0][2] > 900
+    assert rig.arrivals[0][2] > 900
 
 
 @pytest.mark.parametrize("level", [60, -20])
@@ -152,7 +154,7 @@ def test_a_step_that_does_not_last_is_a_long_spike(level):
 
 
 def test_a_long_spike_on_one_seat_does_not_make_a_lift_of_another():
-    rig = CentreRig(2)
+    rig = CentreRig(3)
     rig.hold(50, 300, scans=4)
     rig.hold(50, 50)
     assert rig.seats == [0, 1]
@@ -193,7 +195,7 @@ def test_a_slow_hand_is_timed_where_it_lands_and_not_as_it_nears():
     rig = CentreRig()
     rig.ramp(2, 4, 6, 12, 18, 20, 21, 22, 23)
     true_us = rig.hold(70)
-    [(_, device_us, _)] = rig.pads.arrivals
+    [(_, device_us, _)] = rig.arrivals
     assert abs(device_us - true_us) < 600
 
 
@@ -253,7 +255,7 @@ def test_one_dim_player_in_the_air_does_not_make_the_others_stand_out():
 
 @pytest.mark.parametrize("late_scans", [0, 1])
 def test_a_slow_hand_has_made_part_of_its_step_already(late_scans):
-    rig = CentreRig(2)
+    rig = CentreRig(3)
     for level in range(20):
         rig.hold(level, scans=3)
     rig.hold(20, 56, scans=late_scans)
@@ -265,7 +267,7 @@ def pile_up_and_leave(rig, *levels):
     for count in range(1, len(levels) + 1):
         rig.hold(*levels[:count], scans=100)
     rig.hold(*[0] * len(levels), scans=300)
-    rig.pads.arrivals.clear()
+    rig.arrivals.clear()
 
 
 def test_a_pin_that_reads_bright_is_learnt_from_the_piles():
@@ -280,8 +282,7 @@ def test_nothing_is_learnt_from_a_pile_with_a_sleeve_in_it():
     rig = CentreRig(2)
     for _ in range(3):
         pile_up_and_leave(rig, 70, 30)
-    rig.hold(50, 50)
-    assert rig.seats == [0, 1]
+    assert set(rig.centre._gains.by_pad) == {128}
 
 
 def test_a_habit_of_the_players_is_not_learnt_without_end():
@@ -299,10 +300,36 @@ def test_everyone_is_lifted_by_a_player_with_no_hand_resting():
 
 
 @pytest.mark.parametrize("levels", [(36, 34), (75, 70, 72)], ids=["two", "three, bright"])
-def test_all_the_players_may_land_together(levels):
+def test_when_every_seat_steps_alike_none_is_timed_until_it_steps_again(levels):
     rig = CentreRig(len(levels))
     rig.hold(*levels)
-    assert rig.seats == list(range(len(levels)))
+    assert rig.seats == []
+    true_us = rig.hold(levels[0], 1.5 * levels[1])
+    [(pad, device_us, uncertainty_us)] = rig.arrivals
+    assert (pad, abs(device_us - true_us) < uncertainty_us) == (2, True)
+
+
+def test_a_second_step_shows_which_of_two_was_only_lifted():
+    rig = CentreRig(2)
+    times_us = [rig.hold(36, 34, scans=20), rig.hold(34, 56)]
+    assert rig.seats == [0, 1]
+    assert [device_us for _, device_us, _ in rig.arrivals] == pytest.approx(times_us, abs=300)
+
+
+def test_a_hand_that_brightens_a_little_keeps_its_time():
+    rig = CentreRig()
+    true_us = rig.hold(60, scans=20)
+    rig.hold(72)
+    assert [device_us for _, device_us, _ in rig.arrivals] == pytest.approx([true_us], abs=300)
+
+
+def test_a_dim_resting_hand_is_still_read_when_its_count_sags_on_the_pile():
+    rig = CentreRig()
+    rig.rises[1] = 12
+    rig.hold(scans=100)
+    rig.rises[1] = 5
+    rig.hold(30)
+    assert rig.seats == [0]
 
 
 def test_a_hand_under_a_sleeve_does_not_arrive_when_the_one_above_leaves():
@@ -362,7 +389,7 @@ def test_quiet_noise_makes_no_hands_on_a_deep_pile():
     rig = CentreRig()
     rig.hold(40)
     rig.hold(10, 6)
-    rig.pads.arrivals.clear()
+    rig.arrivals.clear()
     rig.hold(10, 6, 4)
     assert rig.seats == []
 
@@ -374,17 +401,17 @@ def test_the_coupling_is_read_on_the_resting_pad():
     assert rig.centre.coupling(0) == rig.centre.coupling(3) == 0
 
 
-@pytest.mark.parametrize(("level", "scans"), [(60, 30), (0, 1000)], ids=["lands", "never lands"])
+@pytest.mark.parametrize(("level", "scans"), [(60, 30), (0, 1100)], ids=["lands", "never lands"])
 def test_a_hand_may_land_from_its_leaving(level, scans):
     rig = CentreRig(1)
     rig.rises[0] = RISE
     rig.hold(scans=30)
-    assert not rig.centre.hand_may_land()
+    assert not rig.centre.flying
     rig.rises[0] = 0
     rig.hold(scans=100)
-    assert rig.centre.hand_may_land()
+    assert rig.centre.flying
     rig.hold(level, scans=scans)
-    assert not rig.centre.hand_may_land()
+    assert not rig.centre.flying
 
 
 def test_the_xtensa_code_finds_and_learns_what_cpython_does(monkeypatch):
@@ -401,7 +428,7 @@ def test_the_xtensa_code_finds_and_learns_what_cpython_does(monkeypatch):
         rig.hold(50, 40, 24, scans=14)
         rig.rises[:] = [RISE] * 6
         rig.hold(scans=10)
-        return rig.pads.arrivals, list(rig.centre._gains.by_pad)
+        return rig.arrivals, list(rig.centre._gains.by_pad)
 
     found, learnt = play(as_xtensa=True)
     assert "Gains.learn" in machine.counted

@@ -154,7 +154,7 @@ def test_a_firm_slap_that_clips_is_one_hit(ceiling, clipped, after_us):
     hit, release = rig.run(900_000).events
     assert hit.uncertainty_us < 6000
     assert_covers(hit, 500_000)
-    assert release.t_us > 800_000
+    assert_covers(release, 800_000)
 
 
 @pytest.mark.parametrize("counts", [30, 250, -60])

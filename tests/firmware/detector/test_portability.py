@@ -3,9 +3,11 @@
 import ast
 import functools
 import importlib
+import re
 import sys
 import types
 from array import array
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -16,20 +18,21 @@ import slap_firmware.detector
 from slap_protocol import codes, ticks
 from slaptarget.bench.traces.detect import Tuning, detect
 from slaptarget.bench.traces.on_micropython import detect_under_micropython
-from slaptarget.bench.traces.trace import Scan
+from slaptarget.capture.trace import Scan
 from slaptarget.virtual.pads import CEILING, CONDITIONS, FLOOR, Hand
 from tests.support.detector_rig import Rig
 from tests.support.tools import ROOT, program, run_micropython
 
 MODULES = [  # each after what it imports
     *("history", "events", "health", "resting", "levels", "slaps", "holds", "shifts"),
-    *("landings", "curve", "matching", "corner", "hands", "core"),
+    *("landings", "curve", "matching", "corner", "presses", "core"),
 ]
 FOLDER = Path(slap_firmware.detector.__file__).parent
-REPEATED = {
-    *("_SHARE_BITS", "_WHOLE", "_NOISE_BITS", "_NOISE_SHARE_BITS", "_BLIND_US", "_PLATEAU_US"),
-    *("_LARGEST_HAND", "_CROSSINGS", "_ORIGIN_US", "_LEAD_US"),
+SHARED = {
+    *("_PADS", "_SLOT_MASK", "_TICKS_MASK", "_CROSSINGS", "_MIDDLE"),
+    *("_SHARE_BITS", "_WHOLE", "_NOISE_BITS", "_NOISE_SHARE_BITS"),
 }
+OWN_LAYOUTS = {"_WORDS", "_STEP_BITS", "_FINE_BITS"}
 WRAP_US = 503_000
 PADS = 6
 
@@ -63,7 +66,7 @@ def wild_scans(seed):
         goals = [random.choice([0, 1, 2, 2, 2, 30, 2000, 65534, 65535]) for _ in range(PADS)]
         pace, noise = random.choice([0.02, 0.2, 0.6, 1]), random.choice([0, 0, 1, 3000])
         for _ in range(random.randrange(1, 120)):
-            t_us, counts = scans[-1]
+            t_us, counts, *_ = scans[-1]
             odd_us = random.choice([1, 160, 3499, 8999, 50_000, 59_000_000])
             counts = [
                 round(count + (goal - count) * pace + random.gauss(0, noise))
@@ -96,7 +99,7 @@ def test_viper_gives_the_same_hits_as_cpython(make, variety, tuning):
 def test_the_order_of_events_and_the_watermark_hold_whatever_comes_in(make, variety, tuning):
     scans = make(variety)
     rig = Rig(pad_count=PADS, clock_us=scans[0].t_us, ceiling=tuning.ceiling)
-    for t_us, counts in scans:
+    for t_us, counts, *_ in scans:
         rig.now_us = t_us - scans[0].t_us
         rig.feed(counts)
     assert rig.releases
@@ -154,7 +157,7 @@ def test_no_value_needs_more_than_31_bits(make, variety, tuning, monkeypatch):
     detector = module.Detector(PADS, tuning.ceiling, tuning.floor, tuning.hand_counts)
     event = array("i", [0] * 4)
     events = 0
-    for t_us, counts in make(variety):
+    for t_us, counts, *_ in make(variety):
         detector.feed(counts, t_us & ticks.MASK)
         detector.watermark_us()
         detector.noise_centi(0)
@@ -172,7 +175,7 @@ def test_the_31_bit_check_sees_an_intermediate_value(source, monkeypatch):
 @pytest.mark.parametrize("scan_us", [250, 31_000])
 def test_nothing_allocates(scan_us, tmp_path):
     words = array("H")
-    for t_us, counts in eventful_scans(scan_us):
+    for t_us, counts, *_ in eventful_scans(scan_us):
         words.extend([t_us >> 15 & 0x7FFF, t_us & 0x7FFF, *counts])
     (tmp_path / "scans").write_bytes(words)
     script = ROOT / "tests" / "micropython" / "detector_under_heap_lock.py"
@@ -194,17 +197,15 @@ def test_functions_name_their_numbers(name):
     assert numbers <= {0, 1, 2}
 
 
-def test_the_constants_that_modules_repeat_agree():
+def test_modules_repeat_only_sizes_and_agree_on_them():
     assert {path.stem for path in FOLDER.glob("*.py")} == {"__init__", *MODULES}
-    expected = {
-        "_PADS": codes.MAX_PADS,
-        "_SLOTS": 128,
-        "_SLOT_MASK": 127,
-        "_TICKS_MASK": ticks.MASK,
-        **{f"_{name}": value for name, value in vars(codes).items() if name.startswith("PAD_")},
-    }
+    values = defaultdict(list)
     for name in MODULES:
-        constants = vars(importlib.import_module(f"slap_firmware.detector.{name}"))
-        for key in REPEATED & constants.keys():
-            expected.setdefault(key, constants[key])
-        assert {key: constants.get(key, value) for key, value in expected.items()} == expected
+        source = (FOLDER / f"{name}.py").read_text(encoding="utf-8")
+        for key in re.findall(r"(?m)^(\w+) = const", source):
+            values[key].append(vars(importlib.import_module(f"slap_firmware.detector.{name}"))[key])
+    assert {key for key, each in values.items() if len(each) > 1} <= SHARED | OWN_LAYOUTS
+    assert all(len(set(values[key])) == 1 for key in SHARED)
+    assert (values["_PADS"][0], values["_TICKS_MASK"][0]) == (codes.MAX_PADS, ticks.MASK)
+    for name in ("PAD_OK", "PAD_SHORTED", "PAD_OPEN", "PAD_FROZEN"):
+        assert values[f"_{name}"] == [getattr(codes, name)]

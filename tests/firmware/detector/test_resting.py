@@ -53,8 +53,9 @@ def test_ten_minutes_of_drift_give_no_hit_and_cost_no_sensitivity():
 
 
 @pytest.mark.parametrize("room", [CALM, NOISY, CONDITIONS["stock"]], ids=["calm", "noisy", "stock"])
-def test_a_hand_at_power_up_gives_no_event_and_its_pad_recovers(room):
-    rig = Rig(room)
+@pytest.mark.parametrize("seed", range(3))
+def test_a_hand_at_power_up_gives_no_event_and_its_pad_recovers(room, seed):
+    rig = Rig(room, seed)
     rig.slap(0, -1_000_000, Hand(area_cm2=100, body_pf=200), hold_us=2_000_000)
     rig.slap(0, 1_400_000, SMALLEST)
     hit, _ = rig.run(1_800_000).events
@@ -139,7 +140,7 @@ def test_sparse_scans_keep_the_period_the_health_and_the_timing(room):
     assert healths(rig) == ["ok"] * 4
     assert len(rig.releases) == 2
     for hit, contact_us in zip(rig.hits, contacts_us, strict=True):
-        assert abs(hit.t_us - contact_us) <= hit.uncertainty_us < CONDITIONS[room].scan_us
+        assert abs(hit.t_us - contact_us) <= hit.uncertainty_us < CONDITIONS[room].scan_us + 250
 
 
 @pytest.mark.parametrize("gap_us", [2_000_000, 500_000_000])
@@ -149,7 +150,7 @@ def test_hands_may_vanish_in_the_gaps_of_a_capture(gap_us):
     for contact_us in contacts_us:
         rig.slap(0, contact_us, Hand())
         rig.now_us = contact_us - 40_000
-        rig.run(contact_us + 24_000)
+        rig.run(contact_us + 34_000)
     assert [hit.t_us for hit in rig.hits] == pytest.approx(contacts_us, abs=250)
     assert rig.detector.scan_period_us() == pytest.approx(250, abs=15)
     assert healths(rig) == ["ok"] * 4

@@ -62,12 +62,12 @@ def test_a_hand_whose_pressure_wanders_stays_down_for_ten_minutes():
 
 
 @pytest.mark.parametrize("hand", [SMALLEST, LARGEST], ids=["smallest", "largest"])
-def test_a_lift_is_reported_within_23_ms(hand):
+def test_a_lift_is_reported_within_35_ms(hand):
     rig = Rig(STEADY, pad_count=1)
     rig.pads.gains[0] = 1.3
     rig.slap(0, 400_000, hand, hold_us=600_000)
     _, release = rig.run(1_100_000).events
-    assert release.reported_us <= 1_023_000
+    assert release.reported_us <= 1_035_000
     assert_covers(release, 1_000_000)
 
 

@@ -80,7 +80,7 @@ def test_slaps_are_timed_through_the_balanced_circuit_and_a_seed_repeats_every_s
 
     first = run(1)
     (hello,) = first.of(Hello)
-    assert (hello.scanner, hello.scan_period_us) == (codes.SCANNER_BALANCED, 600)
+    assert (hello.scanner, hello.scan_period_us) == (codes.SCANNER_BALANCED, 550)
     assert first.times(Hit) == pytest.approx({3: 0, 8: 6000}, abs=2500)
     assert first.times(Release).keys() == {3, 8}
     assert first.rows == run(1).rows != run(2).rows
@@ -92,7 +92,7 @@ def test_resting_hands_cost_twenty_scans_a_second_unless_every_scan_is_asked_for
         assert all(a.centre_sign == -b.centre_sign for a, b in pairwise(rows))
         return sum(row.t_us > T for row in rows)
 
-    assert (scans(), scans(every_scan=True)) == pytest.approx((10, 833), abs=1)
+    assert (scans(), scans(every_scan=True)) == pytest.approx((10, 909), abs=1)
 
 
 def test_hands_go_to_the_centre_and_come_back():

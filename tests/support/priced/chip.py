@@ -11,6 +11,8 @@ import subprocess
 import tarfile
 from collections import namedtuple
 from dataclasses import dataclass, replace
+from functools import cache
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +30,7 @@ RELEASE = "82f4a1a"
 CYCLES = 1.25, 1.92  # for an instruction of viper's own, and for one of the runtime's
 
 _LONGEST_EDGE_US = 100
+_IN_DETAIL_US, _SPARSE_ROWS = 20_000, 5  # far from a pile's arrivals, rows are interpolated
 _BEFORE_US, _AFTER_US, _AFTER_PILE_US = 8000, 16_000, 35_000  # a landing, round its first hand
 _IDLE_US = ((-180_000, -100_000),)  # round the first hand too
 _IDLE_PILE_US = (-790_000, -670_000), (-370_000, -250_000)  # with hands off, then at rest
@@ -56,7 +59,7 @@ class Run:
     idle_us: np.ndarray
     landing_us: np.ndarray
     undrawn_us: np.ndarray
-    """Periods, like the two above: all but those in which the lights were drawn."""
+    """Every period. Like the two above, it leaves out those in which the lights were drawn."""
 
 
 @dataclass
@@ -69,13 +72,18 @@ class Recording:
 
     def write(self):
         circuit = (Touch if self.small_kit else Balanced)(2 * self.evening.seats, self.evening.seed)
+        contacts_us = np.array([contact.t_us for contact in self.evening.contacts()])
         with self.path.open("wb") as file:
             for scene in self.evening.scene():
-                file.write(np.hstack(self._tables(circuit, scene)).astype("<u2").tobytes())
+                t_us = scene.t_us[:-1]
+                wanted = np.abs(t_us[:, None] - contacts_us).min(axis=1) < _IN_DETAIL_US
+                wanted[:: _SPARSE_ROWS if self.evening.pile else 1] = wanted[-1] = True
+                rows = np.hstack(self._tables(circuit, scene, t_us[wanted]))
+                columns = [np.interp(t_us, t_us[wanted], column) for column in rows.T]
+                file.write(np.column_stack(columns).astype("<u2").tobytes())
         return self
 
-    def _tables(self, circuit, scene):
-        t_us = scene.t_us[:-1]
+    def _tables(self, circuit, scene, t_us):
         if self.small_kit:
             return [256 * circuit.cycles(scene.at, t_us - circuit.lasts_us // 2)]
         load = scene.at(t_us)
@@ -85,7 +93,7 @@ class Recording:
             for rising in (True, False)
         ]
 
-    def play(self, firmware, slower=1.0, cycles=CYCLES, has_host=True):
+    def play(self, firmware, slower=1.0, has_host=True):
         """`firmware` is a folder from `priced_firmware`."""
         evening = self.evening
         setup = {
@@ -95,12 +103,12 @@ class Recording:
             "tables": 1 if self.small_kit else 4 if evening.pile else 2,
             "smooth": not living_room(evening.room).ripple_v,  # or it would average noise away
             "seed": evening.seed,
-            "cycles": [slower * each for each in cycles],
+            "cycles": [slower * each for each in CYCLES],
             "pass_ns": round(slower * PASS_NS),
             "has_host": has_host,
         }
         scripts = ROOT / "tests" / "micropython"
-        command = [program("micropython"), "-X", "heapsize=256M", scripts / "priced_board.py"]
+        command = [program("micropython"), "-X", "heapsize=64M", scripts / "priced_board.py"]
         folders = ".frozen", firmware / "firmware", firmware / "protocol", scripts
         done = subprocess.run(
             [*command, json.dumps(setup)],
@@ -128,11 +136,35 @@ class Recording:
                 idle |= (from_us < since_us) & (since_us < until_us)
         undrawn = np.ones(len(starts_us), bool)
         undrawn[np.searchsorted(starts_us, draws_us) - 1] = False
-        return Run(result, *(periods_us[mask] for mask in (idle & undrawn, landing, undrawn)))
+        return Run(result, *(periods_us[mask & undrawn] for mask in (idle, landing, undrawn)))
+
+
+class Chip:
+    """Plays evenings, and keeps each recording and run for the next test that wants it."""
+
+    def __init__(self, folder):
+        self._folder, self._numbers = folder, count()
+        self._firmware, self._record, self._run = map(cache, (self._price, self._write, self._play))
+
+    def runs(self, evenings, commit=None, small_kit=False, slower=1.0, has_host=True):
+        return [self._run(each, commit, small_kit, slower, has_host) for each in evenings]
+
+    def figures(self, evenings, **options):
+        return pooled([run.score for run in self.runs(evenings, **options)]).figures()
+
+    def _price(self, commit):
+        return priced_firmware(self._folder / (commit or "checkout"), commit)
+
+    def _write(self, evening, small_kit):
+        return Recording(evening, self._folder / f"{next(self._numbers)}.rows", small_kit).write()
+
+    def _play(self, evening, commit, small_kit, slower, has_host):
+        recording = self._record(evening, small_kit)
+        return recording.play(self._firmware(commit), slower, has_host=has_host)
 
 
 def pooled(scores):
-    parts = ("matches", "missed", "extra", "pairs")
+    parts = ("matches", "missed", "extra")
     pools = ([item for each in scores for item in getattr(each, part)] for part in parts)
     return Score(*pools, is_pile=scores[0].is_pile)
 

@@ -57,6 +57,9 @@ class XtensaFirmware:
     def open_strip(self, settings):
         return SimpleNamespace(write=lambda levels: None)
 
+    def open_reference(self, settings):
+        return None
+
     def send(self, frames):
         self._replies += frames
 

@@ -64,6 +64,7 @@ class Detection:
             now_us = clock.advance(scan.t_us)
             for found in self._feeder.scan(now_us & ticks.MASK, numbers_of(scan)):
                 yield clock.hit(*found, now_us)
+        yield from (clock.hit(*found, now_us) for found in self._feeder.drain())
 
     def findings(self) -> Findings:
         healths = tuple(map(self.detector.health, range(self.pad_count)))

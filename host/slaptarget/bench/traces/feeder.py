@@ -7,6 +7,8 @@ import struct
 from array import array
 
 from slap_firmware.detector import Detector
+from slap_protocol import ticks
+from slap_protocol.messages import DIFFERENCE_ZERO
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +16,8 @@ if TYPE_CHECKING:
 
 _HIT = 1  # kinds of event in the detector's queue
 _ARRIVAL = 2
+_DRAIN_US, _DRAIN_SCANS = 35_000, 5
+_PLATEAU_US = 5000  # a contact any nearer to the end may be a hand that was still coming
 
 
 def record_layout(pad_count: int, is_pile: bool = False) -> str:
@@ -32,38 +36,45 @@ class Feeder:
         hand_counts: "tuple[int, ...]",
         is_pile: bool = False,
     ) -> None:
-        self.detector = Detector(pad_count, ceiling, floor, hand_counts)
+        self._differences = array("H", [0] * pad_count) if is_pile else None
+        self.detector = Detector(pad_count, ceiling, floor, hand_counts, self._differences, is_pile)
         self._counts = array("H", [0] * pad_count)
         self._event = array("i", [0] * 4)
         self._layout = record_layout(pad_count, is_pile)
         self._wanted = _ARRIVAL if is_pile else _HIT
-        if is_pile:  # a board with an earlier firmware still runs other traces
-            from slap_firmware.centre import Centre
-            from slap_firmware.scanners import DIFFERENCE_ZERO
-
-            self._zero = DIFFERENCE_ZERO
-            self._differences = array("H", [0] * pad_count)
-            self._centre = Centre(self.detector, self._counts, self._differences)
+        self._row: Sequence[int] = ()
+        self._row_before = self._row
+        self._laps = self._device_us = 0
 
     def scan(self, device_us: int, numbers: "Sequence[int]") -> "list[tuple[int, int, int]]":
         """Takes a row of a trace. Each hit is a pad, its `device_us` and its uncertainty."""
+        self._row_before, self._row, self._device_us = self._row, numbers, device_us
         pad_count, event = len(self._counts), self._event
         self._counts[:] = array("H", numbers[:pad_count])
-        has_events = self.detector.feed(self._counts, device_us)
-        if self._wanted == _ARRIVAL:
-            self._differences[:] = array("H", [self._zero + n for n in numbers[pad_count:-1]])
-            self._centre.feed(numbers[-1] > 0, device_us)
+        if self._differences:
+            self._differences[:] = array("H", [DIFFERENCE_ZERO + n for n in numbers[pad_count:-1]])
+        has_events = self.detector.feed(
+            self._counts, device_us, numbers[-1] if self._differences else 0
+        )
         hits = []
         while has_events and self.detector.pop(event):
             if event[0] == self._wanted:
                 hits.append((event[1], event[2], event[3]))
         return hits
 
+    def drain(self) -> "list[tuple[int, int, int]]":
+        """The hits held back when a trace ends. Its last two rows go on until they are out."""
+        end_us, period_us, hits = self._device_us, self.detector.scan_period_us(), []
+        for scan in range(_DRAIN_SCANS + _DRAIN_US // period_us if period_us else 0):
+            hits += self.scan(ticks.add(end_us, (scan + 1) * period_us), self._row_before)
+        self._device_us = end_us
+        return [hit for hit in hits if ticks.diff(end_us, hit[1]) >= _PLATEAU_US]
+
     def feed(self, records: bytes) -> None:
         for offset in range(0, len(records), struct.calcsize(self._layout)):
             record = struct.unpack_from(self._layout, records, offset)
-            for pad, device_us, uncertainty_us in self.scan(record[1], record[2:]):
-                print("hit", pad, device_us, uncertainty_us, record[0], record[1])
+            self._laps = record[0]
+            self._print(self.scan(record[1], record[2:]))
         print("fed", len(records))
 
     def feed_file(self, name: str, chunk_bytes: int) -> None:
@@ -71,6 +82,11 @@ class Feeder:
             while records := file.read(chunk_bytes):
                 self.feed(records)
 
+    def _print(self, hits: "list[tuple[int, int, int]]") -> None:
+        for hit in hits:
+            print("hit", *hit, self._laps, self._device_us)
+
     def end(self) -> None:
+        self._print(self.drain())
         healths = [self.detector.health(pad) for pad in range(len(self._counts))]
         print("end", self.detector.scan_period_us(), *healths)
