@@ -127,7 +127,7 @@ def command(
             if not no_browser:
                 open_browser(url)
             if virtual:
-                await daemon.use_virtual_target()
+                await daemon.link.use_virtual()
             else:
                 daemon.link.keep(connection)
             await daemon.run()

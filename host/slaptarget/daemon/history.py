@@ -56,15 +56,14 @@ class History:
     def __init__(self, folder: Path) -> None:
         self._games = folder / GAMES_FOLDER
         self._cache = folder / "history.json"
-        self._summaries: dict[str, _Summary] | None = None
+        self._summaries: dict[str, _Summary] = {}
         self._listing = asyncio.Lock()
 
     async def games(self) -> list[PastGame]:
         """The latest first."""
         async with self._listing:
-            if self._summaries is None:
-                cache = load_json(self._cache, _Cache)
-                self._summaries = cache.summaries if cache else {}
+            if not self._summaries and (cache := load_json(self._cache, _Cache)):
+                self._summaries = cache.summaries
             before, summaries = dict(self._summaries), {}
             for file_name, status in journals(self._games).items():
                 name, edition = game_id(file_name), (status.st_size, status.st_mtime_ns)

@@ -15,7 +15,6 @@ from slaptarget import decks
 from slaptarget.cards import Answer, Sentence
 from slaptarget.errors import Rejected, UserError
 from slaptarget.messages import Phrase
-from slaptarget.table.data_folder import Storage
 from slaptarget.table.session import Session
 from slaptarget.web.server import NotFound, WebServer
 
@@ -46,18 +45,16 @@ class _Typed(msgspec.Struct, forbid_unknown_fields=True):
 class KeptCards:
     """No view holds the cards, since a view goes to the television: a page asks for the list."""
 
-    def __init__(self, storage: Storage, session: Session) -> None:
+    def __init__(self, session: Session, server: WebServer) -> None:
         """Call on the event loop. The kept files are read while the pages are already served."""
         self.lost: dict[str, Phrase] = {}  # by file name; a damaged file is never overwritten
-        self._storage = storage
+        self._storage = session.storage
         self._session = session
         self._family = session.dealer.family
         self._read_written()
-        paths = sorted(storage.folder.glob("deck_*.json"))
+        paths = sorted(self._storage.folder.glob("deck_*.json"))
         session.dealer.is_loading = bool(paths)
         self._reading = asyncio.create_task(self._read_files(paths))
-
-    def add_routes(self, server: WebServer) -> None:
         server.add_action("GET", "/api/cards", self._list)
         server.add_upload("/api/cards", _MOST_TYPED_BYTES, self._write)
         server.add_upload("/api/deck", decks.MAX_BYTES, self._upload)

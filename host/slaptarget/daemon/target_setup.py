@@ -52,7 +52,6 @@ class TargetSetup:
         page = Page(session, "board" if is_whole else "pads")
         session.open(Aside(mode, page))
         if is_whole and session.board.virtual:  # it only stood in for the real one
-            session.board.virtual = False
             self._link.forget_virtual_target()
         page.hands = self._link.order if session.board.virtual else None
         self.follow()

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Coroutine, Sequence
 from functools import partial
+from itertools import count
 
 import msgspec
 
@@ -13,12 +14,11 @@ from slaptarget.announce.voice import Speaker, Voice
 from slaptarget.bots import VirtualTable
 from slaptarget.daemon.clients import Clients
 from slaptarget.daemon.kept_cards import KeptCards
-from slaptarget.daemon.lights import Lights
 from slaptarget.daemon.past_games import PastGames
 from slaptarget.daemon.phones import Phones
 from slaptarget.daemon.photos import Photos
 from slaptarget.daemon.schema import view_schema
-from slaptarget.daemon.target_link import TargetLink
+from slaptarget.daemon.target_link import Lights, TargetLink
 from slaptarget.daemon.target_setup import TargetSetup
 from slaptarget.daemon.terminal_log import Tell, TerminalLog
 from slaptarget.errors import UserError
@@ -58,22 +58,22 @@ class Daemon:
         self._terminal = TerminalLog(tell, warn, lobby.language)
         self.session = Session(storage, lobby, self.voice.gather)
         self.server = WebServer(self, address, storage.load_token(), lambda: lobby.language)
-        self.link = TargetLink(self._on_link)
+        self.link = TargetLink(self.session.board, self._on_link)
         self.start_when_connected: tuple[events.Start, Sequence[Entry]] | None = None
         self.is_watched = asyncio.Event()  # once a page has connected
         self._storage = storage
         self._clients = Clients()
+        self._error_ids = count(1)
         self._phones = Phones(self.session)
         self._photos = Photos(self.session, self.link.send)
         self._lights = Lights(self.link.send)
         self._virtual_table = VirtualTable(self.link.order)
-        self._cards = KeptCards(storage, self.session)
+        self._cards = KeptCards(self.session, self.server)
         self.past = PastGames(self.session, self.server)
         self._setup = TargetSetup(self.session, self.link, self.server)
         self._tasks: set[asyncio.Task[None]] = set()
         self.server.add_action("POST", "/api/token", self._renew_token)
         self.server.add_action("GET", "/api/schema", view_schema)
-        self._cards.add_routes(self.server)
 
     async def run(self, speed: float = 1) -> None:
         """Until cancelled. A fast replay needs more views than a game."""
@@ -103,12 +103,12 @@ class Daemon:
         return msgspec.json.encode(self._view())
 
     def join(self, client: Client) -> None:
-        self._clients.join(client)
+        self._clients.all.append(client)
         self.is_watched.set()
         self._publish()
 
     def leave(self, client: Client) -> None:
-        self._clients.leave(client)
+        self._clients.all.remove(client)
         self._phones.release(client)
         self._publish()
 
@@ -139,9 +139,10 @@ class Daemon:
             case commands.PlayWithout(names):
                 self._phones.play_without(names)
             case commands.Deciding(is_open):
-                self._clients.note_sheet(client, is_open)
+                client.is_deciding = is_open
             case commands.OfferVoice(can_speak):
-                self._clients.offer_voice(client, can_speak)
+                since_ns = client.voice_since_ns or time.monotonic_ns()
+                client.voice_since_ns = since_ns if can_speak else None
             case commands.Spoken(caption_id):
                 if client is self._clients.voice:
                     self.voice.spoken(caption_id)
@@ -149,7 +150,7 @@ class Daemon:
                 self._in_background(client, self._set_lan(lan))
             case commands.UseVirtualTarget():
                 if self.session.board.hello is None:
-                    self._in_background(client, self.use_virtual_target())
+                    self._in_background(client, self.link.use_virtual())
             case commands.MoveHands(pads, down):
                 self._virtual_table.bot.press_keys(pads, down)
             case commands.UseBuiltinDeck():
@@ -158,15 +159,6 @@ class Daemon:
                 self._setup.obey(command, client.local)
             case _ if isinstance(command, commands.LobbyCommand):
                 self.session.edit_lobby(command)
-
-    async def use_virtual_target(self) -> None:
-        if not self.session.board.virtual:
-            self.session.board.virtual = True
-            try:
-                await self.link.use_virtual()
-            except UserError:
-                self.session.board.virtual = False
-                raise
 
     async def _set_lan(self, lan: bool) -> None:
         await self.server.set_lan(lan)
@@ -177,8 +169,9 @@ class Daemon:
         self._terminal.tell(Phrase("log.token_renewed"))
         self._publish()
 
-    def _reject(self, client: Client, rejection: Rejected) -> None:
-        self._clients.tell_error(client, self._message(rejection.code, rejection))
+    def _reject(self, client: Client, error: UserError) -> None:
+        client.error = self._message(error.code if isinstance(error, Rejected) else "failed", error)
+        client.error_id = next(self._error_ids)
         self.session.changed = True
 
     def _message(self, code: str, text: object) -> Message:
@@ -189,7 +182,7 @@ class Daemon:
             try:
                 await work
             except UserError as error:
-                self._clients.tell_error(client, self._message("failed", error))
+                self._reject(client, error)
             self._publish()
 
         task = asyncio.create_task(run())
@@ -224,9 +217,8 @@ class Daemon:
         self._phones.tick()
         self._setup.follow()
         self.session.tick(host_ns)
-        if self.link.forget_dead_virtual_target():
-            self.session.board.virtual = False
-            self.session.changed = True
+        if self.link.virtual and not self.link.virtual.is_running:
+            self.link.forget_virtual_target()
         self._virtual_table.follow(self.session.referee)
         if self.session.changed:
             self._publish()
@@ -238,7 +230,7 @@ class Daemon:
 
     def _on_unheard(self, speaker: Speaker) -> None:
         if speaker == "browser" and (frozen := self._clients.voice):
-            self._clients.offer_voice(frozen, can_speak=False)
+            frozen.voice_since_ns = None
         self._publish()
 
     def _publish(self) -> None:
@@ -262,7 +254,8 @@ class Daemon:
         offer, _ = current_secret(session) or (None, None)
         holder.follow(offer, clients.controllers)
         held, shown = holder.client is not None, holder.has_shown(session.step)
-        can_decide, is_deciding = clients.someone_can_decide, clients.someone_is_deciding
+        is_deciding = any(client.is_deciding for client in clients.all)
+        can_decide = is_deciding or bool(clients.controllers)
         session.note_screens(can_decide, held, shown, time.monotonic_ns(), is_deciding)
         _, secret = current_secret(session) or (None, None)  # the clock may have been let go
         return secret

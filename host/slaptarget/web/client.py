@@ -21,6 +21,10 @@ class Client:
     trusted: bool
     local: bool
     player: str | None = None  # whose own phone this is
+    is_deciding: bool = False  # a sheet is open on it
+    voice_since_ns: int | None = None  # if it offers to speak
+    error: object = None  # the last one that it was told
+    error_id: int = 0
     _newest: bytes = b""
     _wake: asyncio.Event = field(default_factory=asyncio.Event)
 

@@ -3,7 +3,7 @@
 import asyncio
 
 from slap_protocol import requests
-from slaptarget.daemon.lights import Lights
+from slaptarget.daemon.target_link import Lights
 from slaptarget.virtual.orders import Plug
 from tests.support.daemon import PATIENCE_S, serving
 
