@@ -49,13 +49,14 @@ class TargetSetup:
         session, is_whole = self._session, mode == "setup"
         if session.board.hello is None and (session.board.virtual or not is_whole):
             raise Rejected("no_target", Phrase("table.no_target"))
-        page = Page(session, "board" if is_whole else "pads")
+        page = Page(session, "board" if is_whole else "pads", self._link.send)
         session.open(Aside(mode, page))
         if is_whole and session.board.virtual:  # it only stood in for the real one
             self._link.forget_virtual_target()
         page.hands = self._link.order if session.board.virtual else None
         self.follow()
-        setup = self._setup = Setup(page, self._link, self._report())
+        setup = Setup(page, self._link.lend_port)
+        setup.bundle, self._setup = self._report(), setup
         step = setup.next_step if is_whole else setup.calibrate_alone
         threading.Thread(target=setup.run, args=(step,), name=mode, daemon=True).start()
 

@@ -27,6 +27,7 @@ _REAPPEAR_S = 10.0  # a native USB port is gone while the board resets
 _BOOT_BUTTON = Phrase("flash.boot_button")
 _RUN_AGAIN = Phrase("flash.run_again")
 _USE_YES = Phrase("flash.use_yes")
+_ASK_STOCK = Phrase("flash.ask_stock", cause=Phrase("finding.psram"))
 
 
 class Refused(CheckFailed):
@@ -63,7 +64,7 @@ class Flash:
             survey = self._install_micropython(chip, image)
         elif not survey or survey.version < _OLDEST_MICROPYTHON:
             survey = self._install_stock_image(chip, self._lack(survey, chip))
-        elif survey.psram and _stock_image_avoids_psram(survey, chip) and self._wants_stock_image():
+        elif _stock_image_would_help(survey, chip) and self._builder.agrees(_ASK_STOCK):
             survey = self._install_stock_image(chip, Phrase("flash.replacing", chip=chip.name))
         if survey.psram:
             self.findings.append(finding("psram", "warning"))
@@ -114,10 +115,6 @@ class Flash:
         except ValueError:
             other = name.rpartition(" with ")[2]
             raise CheckFailed(Phrase("flash.other_chip", port=self._port, chip=other)) from None
-
-    def _wants_stock_image(self) -> bool:
-        question = Phrase("flash.ask_stock", cause=Phrase("finding.psram"))
-        return esptool.is_installed() and self._builder.agrees(question)
 
     def _install_stock_image(self, chip: Chip, why: str) -> Survey:
         """From the cache, or else downloaded."""
@@ -237,6 +234,7 @@ class Flash:
             raise CheckFailed(message) from error
 
 
-def _stock_image_avoids_psram(survey: Survey, chip: Chip) -> bool:
+def _stock_image_would_help(survey: Survey, chip: Chip) -> bool:
     """The S3's stock image uses quad PSRAM wherever it finds some, and cannot use octal."""
-    return chip.name == "ESP32" or "octal" in survey.machine.lower()
+    avoids_psram = chip.name == "ESP32" or "octal" in survey.machine.lower()
+    return survey.psram and avoids_psram and esptool.is_installed()

@@ -48,7 +48,7 @@ CHIPS = {
 
 _MAX_BYTES = 16 << 20
 # An image is the bootloader, the partition table and the program (ports/esp32/makeimg.py).
-_TABLE_OFFSET = 0x8000
+_TABLE_OFFSET, _TABLE_END = 0x8000, 0x8C00
 _PARTITION = struct.Struct("<2sBxI24x")  # magic, type, offset
 _PARTITION_MAGIC = b"\xaa\x50"
 _PROGRAM_TYPE = 0
@@ -63,8 +63,7 @@ def chip_of_image(path: Path) -> Chip:
         image = file.read(_MAX_BYTES + 1)
     if not _HEADER.size <= len(image) <= _MAX_BYTES or image[0] != _HEADER_MAGIC:
         raise BadInput(path, Phrase("flash.not_an_image"))
-    image_id = _HEADER.unpack_from(image)[2]
-    chip = next((chip for chip in CHIPS.values() if chip.image_id == image_id), None)
+    chip = next((chip for chip in CHIPS.values() if opens_like_an_image(image, chip)), None)
     if chip is None:
         raise BadInput(path, Phrase("flash.image_of_other_chip"))
     flash = bytes(chip.offset) + image
@@ -76,32 +75,20 @@ def chip_of_image(path: Path) -> Chip:
 
 
 def opens_like_an_image(start: bytes, chip: Chip) -> bool:
-    if len(start) < _HEADER.size:
-        return False
-    magic, _, image_id, _ = _HEADER.unpack_from(start)
+    magic, _, image_id, _ = _HEADER.unpack_from(start.ljust(_HEADER.size))
     return (magic, image_id) == (_HEADER_MAGIC, chip.image_id)
 
 
 def _program_is_whole(flash: bytes) -> bool:
     try:
-        start = _program_offset(flash)
+        table = _PARTITION.iter_unpack(flash[_TABLE_OFFSET:_TABLE_END])
+        start = next(at for *mark, at in table if mark == [_PARTITION_MAGIC, _PROGRAM_TYPE])
         magic, segments, _, has_digest = _HEADER.unpack_from(flash, start)
         end = start + _HEADER.size
         for _ in range(segments):
             end += _SEGMENT.size + _SEGMENT.unpack_from(flash, end)[0]
-    except struct.error:
+    except (struct.error, StopIteration):
         return False
     end += 16 - end % 16  # padding, and a checksum byte
     digest = hashlib.sha256(flash[start:end]).digest() if has_digest else b""
     return bool(magic == _HEADER_MAGIC and flash.startswith(digest, end))
-
-
-def _program_offset(flash: bytes) -> int:
-    at = _TABLE_OFFSET
-    while True:
-        magic, kind, offset = _PARTITION.unpack_from(flash, at)
-        if magic != _PARTITION_MAGIC:
-            return len(flash)
-        if kind == _PROGRAM_TYPE:
-            return int(offset)
-        at += _PARTITION.size

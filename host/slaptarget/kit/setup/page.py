@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from slap_protocol.reports import Report
 from slaptarget.kit.builder import ENTER, SKIP, Builder
+from slaptarget.kit.probe import Probe
 from slaptarget.kit.view import BuilderView, Step
 from slaptarget.messages import Phrase, words
 from slaptarget.table.session import Session
@@ -32,16 +33,16 @@ class Unplugged(Exception):
 
 
 class Page(Builder):
-    def __init__(self, session: Session, step: Step) -> None:
-        self.board, self.step = session.board, step
-        self.reports: deque[Report] = deque(maxlen=_MOST_REPORTS)
+    def __init__(self, session: Session, step: Step, send: Callable[[bytes], None]) -> None:
+        self.board, self.step, self.send = session.board, step, send
+        self._reports: deque[Report] = deque(maxlen=_MOST_REPORTS)
         self._session = session
         self._view = BuilderView(step, Phrase("setup.one_moment"))
         self._answers: deque[tuple[str, int | None]] = deque(maxlen=16)
         self._closed = threading.Event()
 
     def on_report(self, report: Report) -> None:
-        self.reports.append(report)
+        self._reports.append(report)
 
     def tick(self, host_ns: int) -> None:
         pass
@@ -113,18 +114,16 @@ class Page(Builder):
     def key(self) -> str | None:
         return _KEYS.get(self.choice())
 
-
-class SharedLink:
-    """The daemon's own link, for a probe in the set-up's thread."""
-
-    def __init__(self, page: Page, send: Callable[[bytes], None]) -> None:
-        page.reports.clear()
-        if (hello := page.board.hello) is None:
+    def probe(self) -> Probe:
+        """On the daemon's own link, which `send` and `read` stand for."""
+        self._reports.clear()
+        if (hello := self.board.hello) is None:
             raise Unplugged
-        self.port, self.hello, self.send, self._page = page.board.port or "", hello, send, page
+        self.port, self.hello = self.board.port or "", hello
+        return Probe(self)
 
     def read(self) -> list[Report]:
-        self._page.pause()
-        if self._page.board.hello is None:
+        self.pause()
+        if self.board.hello is None:
             raise Unplugged
-        return [self._page.reports.popleft() for _ in range(len(self._page.reports))]
+        return [self._reports.popleft() for _ in range(len(self._reports))]

@@ -5,7 +5,6 @@ Unplugging goes back to looking for the board, and then on from the step that wa
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
-from typing import Protocol
 
 from msgspec.structs import replace
 
@@ -15,9 +14,9 @@ from slaptarget.kit.calibration.procedure import Calibration
 from slaptarget.kit.doctor import check_pads, check_port
 from slaptarget.kit.doctor.check_firmware import check_firmware
 from slaptarget.kit.flash.steps import Flash, Refused
-from slaptarget.kit.probe import Probe, Restarted
+from slaptarget.kit.probe import Restarted
 from slaptarget.kit.report import Finding, dotted
-from slaptarget.kit.setup.page import Closed, Page, SharedLink, Unplugged
+from slaptarget.kit.setup.page import Closed, Page, Unplugged
 from slaptarget.kit.view import BuilderView, Step
 from slaptarget.link import ports
 from slaptarget.link.errors import Crashing, LinkLost, NotATarget, PortMissing, WrongFirmware
@@ -28,16 +27,11 @@ _COMES_BACK_S = 30.0  # after flashing: opening the port may restart the board, 
 _STILL_S = 2.0
 
 
-class DaemonsLink(Protocol):
-    def send(self, frames: bytes) -> None: ...
-
-    def lend_port(self) -> AbstractContextManager[None]:
-        """Within it, the daemon leaves the serial ports alone."""
-
-
 class Setup:
-    def __init__(self, page: Page, link: DaemonsLink, bundle: bytes | None) -> None:
-        self.page, self.bundle, self._link = page, bundle, link
+    def __init__(self, page: Page, lend_port: Callable[[], AbstractContextManager[None]]) -> None:
+        """Within `lend_port`, the daemon leaves the serial ports alone."""
+        self.page, self._lend_port = page, lend_port
+        self.bundle: bytes | None = None
         self._reached: Step = "pads"
         self._keeps_old_firmware = False
         self._findings: list[Finding] = []  # of the last flashing
@@ -50,7 +44,7 @@ class Setup:
                     with suppress(Unplugged, Restarted, Refused):
                         step()
                 except (UserError, OSError) as error:
-                    self.page.ask(Phrase("setup.stopped"), "retry", notes=(_cause(error),))
+                    self.page.ask(Phrase("setup.stopped"), "retry", notes=(error,))
 
     def next_step(self) -> None:
         self.page.step = "board"
@@ -64,15 +58,12 @@ class Setup:
         while page.board.hello is None:
             page.show(Phrase("setup.calibration_lost"))
             page.pause()
-        probe = self._probe()
+        probe = self.page.probe()
         calibration = Calibration(probe.hello, probe.meters())
         calibration.run(probe, page.offer, page.hands)
         page.offer(replace(calibration.view(), meters=()))
         while page.choice() != "begin":
             page.pause()
-
-    def _probe(self) -> Probe:
-        return Probe(SharedLink(self.page, self._link.send))
 
     def _find_board(self) -> None:
         page = self.page
@@ -103,7 +94,7 @@ class Setup:
         page.show(Phrase("setup.listening"))
         flash, boards = Flash(port, page), len(ports.candidates())
         try:
-            with self._link.lend_port():
+            with self._lend_port():
                 flash.run()
         except UserError:
             if len(ports.candidates()) < boards:  # which is all that the tool's complaint means
@@ -116,7 +107,7 @@ class Setup:
 
     def _pads(self) -> None:
         """The doctor's checks beside live meters, and then the calibration."""
-        page, probe = self.page, self._probe()
+        page, probe = self.page, self.page.probe()
         page.show(Phrase("doctor.watching"))
         still = probe.watch(lambda _, seconds: seconds > _STILL_S)
         firmware = check_firmware(probe.hello, probe.beat.scan_period_us)
@@ -151,14 +142,14 @@ class Setup:
         from slaptarget.kit.verify.steps import STEPS
 
         if self.bundle is None:
-            why = (Phrase("setup.why_report"),)
-            self._ask_while_plugged_in(Phrase("setup.offer_report"), "measure", notes=why)
+            why = Phrase("setup.why_report")
+            self._ask_while_plugged_in(Phrase("setup.offer_report"), "measure", why)
         else:
             self.page.ask(
                 Phrase("setup.report_ready"), "remeasure", notes=(Phrase("setup.send_it"),)
             )
         self._reached = "pads"  # if one is faulty, the next line fails and its cure is there
-        sitting = Sitting(self._probe(), self.page, keeps_captures=True)
+        sitting = Sitting(self.page.probe(), self.page, keeps_captures=True)
         self._reached = "report"
         verification, has_centre = Verification(sitting), sitting.probe.hello.has_centre
         try:
@@ -167,12 +158,7 @@ class Setup:
             if (results := verification.results()).finished or self.bundle is None:
                 self.bundle = pack_bundle(results, sitting.captures)
 
-    def _ask_while_plugged_in(self, prompt: str, action: str, notes: tuple[str, ...] = ()) -> None:
-        link = SharedLink(self.page, self._link.send)
+    def _ask_while_plugged_in(self, prompt: str, action: str, *notes: str) -> None:
         self.page.show(prompt, action, notes=notes)
         while not self.page.choice():
-            link.read()
-
-
-def _cause(error: Exception) -> str:
-    return error.args[0] if error.args and isinstance(error.args[0], Phrase) else str(error)
+            self.page.read()

@@ -67,7 +67,7 @@ async def test_only_this_computer_may_set_up_or_answer(tmp_path):
 
 
 def test_a_double_click_does_not_answer_the_next_question():
-    page = Page(SimpleNamespace(board=None, lobby=SimpleNamespace(language="en")), "board")
+    page = Page(SimpleNamespace(board=None, lobby=SimpleNamespace(language="en")), "board", None)
     page.show("Download?", "yes", "no")
     turn = page.view().turn
     page.answer("install", turn)
