@@ -104,7 +104,7 @@ def test_the_cover_gives_each_seat_its_colour_and_only_right_hands_a_smiley():
 
 def test_the_covers_colours_are_the_displays():
     css = "".join(path.read_text("utf-8") for path in (ROOT / "host/slaptarget/web").rglob("*.css"))
-    seats = re.findall(r"\.colour-\d \{\s*--colour: (#\w+)", css)
+    seats = re.findall(r"--seat-\d: (#\w+)", css)
     assert tuple(seats) == cover_art.SEAT_COLOURS
     assert re.search(rf"\.is-true \{{\s*--tone: {cover_art.TRUE_COLOUR}", css)
     assert re.search(rf"\.is-false \{{\s*--tone: {cover_art.FALSE_COLOUR}", css)

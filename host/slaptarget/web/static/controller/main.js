@@ -30,11 +30,8 @@ function content(game) {
   const { paused } = page.view;
   const { controller, correction, finalScores } = gameModule();
   if (game.phase === "finished") {
-    return [
-      h("div.board.fit", h("div", h("h2", winnersText(game)), finalScores(game))),
-      correction?.(game),
-      podiumDecisions(),
-    ];
+    const board = h("div", h("h2", winnersText(game)), finalScores(game));
+    return [h("div.board.fit", board), podiumDecisions(game)];
   }
   if (paused && paused !== "phone") {
     const title = paused === "table" ? t("paused") : lostTitle();

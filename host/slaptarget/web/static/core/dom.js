@@ -6,12 +6,13 @@ const described = new WeakMap();
 
 /**
  * `selector` is "tag.class.class". `props` are attributes, except `key` (identity among siblings),
- * `vars` (CSS custom properties), `mounted` (called once, in the document) and `on...` handlers.
+ * `vars` (CSS custom properties), `colour` (the number of a seat or a team, or null), `mounted`
+ * (called once, in the document) and `on...` handlers. `class` may be a list.
  */
 export function h(selector, ...rest) {
   const [tag, ...classes] = selector.split(".");
   const props = isProps(rest[0]) ? { ...rest.shift() } : {};
-  props.class = [...classes, props.class].filter(Boolean).join(" ") || null;
+  props.class = [classes, props.class].flat().filter(Boolean).join(" ") || null;
   if (tag === "button") props.type ??= "button"; // or it would submit its form
   return new Description(tag, `${selector} ${props.key ?? ""}`, props, descriptions(rest));
 }
@@ -85,6 +86,11 @@ function setProp(element, name, value, old) {
     for (const key of Object.keys({ ...old, ...value })) {
       element.style.setProperty(`--${key}`, value?.[key] ?? "");
     }
+  } else if (name === "colour") {
+    element.style.setProperty(
+      "--colour",
+      `var(--${value === null ? "sand" : `seat-${value % 8}`})`,
+    );
   } else if (name.startsWith("on")) element[name] = value || null;
   else if (name.startsWith("aria-") && typeof value === "boolean") {
     element.setAttribute(name, value);

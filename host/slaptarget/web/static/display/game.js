@@ -16,7 +16,7 @@ import {
   podiumDecisions,
   tableTools,
 } from "../parts/table.js";
-import { colour, poster } from "../parts/widgets.js";
+import { poster } from "../parts/widgets.js";
 
 const CONFETTI = 28;
 const HEIGHTS = ["58%", "42%", "30%"];
@@ -25,7 +25,7 @@ export function gameScreen() {
   const { game, paused } = page.view;
   const isOver = game.phase === "finished";
   const shown = isOver
-    ? { stage: podium(game), decisions: [gameModule().correction?.(game), podiumDecisions()] }
+    ? { stage: podium(game), decisions: podiumDecisions(game) }
     : gameModule().display(game);
   if (paused) shown.decisions = pauseDecisions();
   if (paused === "target_lost" && !isOver) {
@@ -67,10 +67,10 @@ function steps(game) {
     const level = sides.filter((side) => side.rank === rank);
     const seats = level.flatMap((side) => side.seats);
     const numbers = level.map((side) => player(game, side.seats[0]).number);
-    const stripes = numbers.map((number) => h("i", { class: colour(number) }));
+    const stripes = numbers.map((number) => h("i", { colour: number }));
     return h(
       "li.step",
-      { class: colour(level.length === 1 ? numbers[0] : null), vars: { height: HEIGHTS[at] } },
+      { colour: level.length === 1 ? numbers[0] : null, vars: { height: HEIGHTS[at] } },
       h("div.step-names.fit", h("span", fewNames(seats.map((seat) => player(game, seat).name)))),
       h("div.step-block", stripes, h("b", at === 0 ? icon("crown") : rank)),
     );
@@ -80,6 +80,6 @@ function steps(game) {
 
 function confetti() {
   const piece = (_, at) =>
-    h("i", { class: colour(at), vars: { x: at / CONFETTI, delay: ((at * 11) % 17) / 17 } });
+    h("i", { colour: at, vars: { x: at / CONFETTI, delay: ((at * 11) % 17) / 17 } });
   return h("div.confetti", { "aria-hidden": true }, Array.from({ length: CONFETTI }, piece));
 }

@@ -5,7 +5,7 @@ import { t } from "../core/language.js";
 import { gameModule, page, send } from "../core/page.js";
 import { icon } from "../parts/icons.js";
 import { closeSheet, openSheet, sheet, thenClose } from "../parts/sheet.js";
-import { button, colour } from "../parts/widgets.js";
+import { button, field } from "../parts/widgets.js";
 
 const MOST_PLAYERS = 12;
 const MOST_IN_A_COLUMN = 6;
@@ -70,12 +70,11 @@ function playerRow(player, at, options, claiming) {
   const { number = player.seat, token, flags } = gameModule().lobby?.row(player, at, options) ?? {};
   return h(
     "li.player.coloured",
-    { key: name, class: `${colour(number)} ${name === claiming ? "is-claiming" : ""}` },
+    { key: name, colour: number, class: name === claiming && "is-claiming" },
     token || h("span.token", number === null ? "?" : number + 1),
     h(
       "button.player-edit.row",
       {
-        type: "button",
         "aria-label": t("edit_player", { name }),
         onclick: () => openSheet(() => playerSheet(name)),
       },
@@ -106,12 +105,8 @@ function playerSheet(name) {
     h(
       "form.stack",
       { onsubmit },
-      h("label.field", h("span.field-name", t("name")), nameInput({ value: name, required: true })),
-      h(
-        "label.field",
-        h("span.field-name", t("age_explained")),
-        h("input", { ...AGE, value: ageOf(name), onchange }),
-      ),
+      field(t("name"), nameInput({ value: name, required: true })),
+      field(t("age_explained"), h("input", { ...AGE, value: ageOf(name), onchange })),
       gameModule().lobby?.fields(player, options),
       h(
         "div.pair",

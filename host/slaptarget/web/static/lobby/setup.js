@@ -5,7 +5,7 @@ import { h } from "../core/dom.js";
 import { duration, t } from "../core/language.js";
 import { mayCommand, page, send } from "../core/page.js";
 import { disc } from "../parts/disc.js";
-import { button, colour } from "../parts/widgets.js";
+import { button } from "../parts/widgets.js";
 
 const STEPS = ["board", "pads", "calibration", "race", "report"];
 const STARTER_SEATS = [2, 3, 4];
@@ -66,7 +66,7 @@ function meterWithin(fullScale) {
   return ({ pad, state, level, threshold }) =>
     h(
       "li.meter",
-      { key: pad, class: colour(pad >> 1) },
+      { key: pad, colour: pad >> 1 },
       h("b", t(pad % 2 ? "meter_right" : "meter_left", { seat: (pad >> 1) + 1 })),
       state === "ok"
         ? [

@@ -60,14 +60,11 @@ function connected({ options, claiming, practice }) {
   const padProps = (pad) => {
     const slap = practice.find(({ seat, answer }) => 2 * seat + answer === pad);
     const isFree = hasSeats && !sitter(pad >> 1);
-    return {
-      key: `${pad} ${slap?.id}`,
-      class: `${isFree ? "is-free" : ""} ${slap ? "is-hit" : ""}`,
-    };
+    return { key: `${pad} ${slap?.id}`, class: [isFree && "is-free", slap && "is-hit"] };
   };
   const slapRow = (slap, at) =>
     h(
-      "li",
+      "li.row.centred",
       { key: `${slap.seat} ${slap.id}` },
       nameTag(sitter(slap.seat)?.name ?? t("seat_number", { seat: slap.seat + 1 }), slap.seat),
       answerTag(slap.answer, t(padWords[Number(slap.answer)])),

@@ -2,7 +2,6 @@
 
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
-import { colour } from "./widgets.js";
 
 const point = (turns, radius) => [
   (-radius * Math.sin(turns * 2 * Math.PI)).toFixed(2),
@@ -23,7 +22,7 @@ export function disc(seats, padProps) {
     const pad = (number, d) => h("path.disc-pad", { key: number, d, ...padProps(number) });
     return h(
       "g",
-      { class: colour(seat) },
+      { colour: seat },
       pad(2 * seat, wedge(middle, middle + half - 0.005)),
       pad(2 * seat + 1, wedge(middle - half + 0.005, middle)),
       h("circle.disc-label", { cx: x, cy: y, r: 12 }),

@@ -7,7 +7,6 @@ import { gameModule, page, redraw, send } from "../core/page.js";
 import { isCommandKey } from "../core/taps.js";
 import { icon } from "./icons.js";
 import { padName } from "./status.js";
-import { colour } from "./widgets.js";
 
 /** For each key or pointer that is down, its pads. */
 const holds = new Map();
@@ -94,7 +93,7 @@ function seatPads(seat) {
   const both = [2 * seat, 2 * seat + 1];
   return h(
     "div.seat-pads",
-    { key: seat, class: colour(isAnySeat ? null : seat) },
+    { key: seat, colour: isAnySeat ? null : seat, class: isAnySeat && "is-any-seat" },
     side(both[0], padWords[0]),
     padButton(
       both,

@@ -3,7 +3,7 @@
 import { h } from "../core/dom.js";
 import { duration, listOf, t } from "../core/language.js";
 import { gameModule } from "../core/page.js";
-import { colour, nameTag } from "./widgets.js";
+import { nameTag } from "./widgets.js";
 
 export const player = (game, seat) => gameModule().player(game, seat);
 
@@ -41,7 +41,7 @@ export function scoreTable(headings, rows) {
 
 export function colouredRow(number, name, values, total) {
   const cells = [values.map((value) => h("td", value)), h("td.total", total)];
-  return h("tr.coloured", { class: colour(number) }, h("th", { scope: "row" }, name), cells);
+  return h("tr.coloured", { colour: number }, h("th", { scope: "row" }, name), cells);
 }
 
 export const scoreRow = (game, seats, values, total) =>
@@ -67,7 +67,7 @@ export function scoreStrip(game) {
   const chip = ({ seats, total }) =>
     h(
       "li.row.centred.coloured",
-      { class: colour(player(game, seats[0]).number) },
+      { colour: player(game, seats[0]).number },
       h("bdi", namesOf(game, seats)),
       h("b", total),
     );

@@ -100,7 +100,8 @@ function playWithoutButton(names) {
   return button(label, () => send("play_without", { names }), { class: "one-line" });
 }
 
-export const podiumDecisions = () => [
+export const podiumDecisions = (game) => [
+  gameModule().correction?.(game),
   button(t("rematch"), () => sendAtStep("start"), { class: "big primary", shortcut: "r" }),
   button(t("to_lobby"), () => sendAtStep("lobby"), { shortcut: "l" }),
 ];

@@ -7,9 +7,6 @@ import { icon } from "./icons.js";
 
 const KEY_LABELS = { ArrowLeft: "←", ArrowRight: "→" };
 
-/** A class that gives `--colour` to a seat or a team. */
-export const colour = (number) => (number === null ? "colour-none" : `colour-${number % 8}`);
-
 /** `shortcut` lists keys, of which the first free one serves. Other options are the element's own. */
 export function button(label, onclick, { icon: picture, shortcut: keys, ...props } = {}) {
   const shortcut = keys?.split(" ").find((key) => !isPadKey(key));
@@ -58,17 +55,12 @@ export function choice(title, pairs, chosen, choose) {
 export function menu(title, pairs, chosen, choose) {
   const value = String(pairs.findIndex(([option]) => option === chosen));
   const onchange = ({ target }) => choose(pairs[target.value][0]);
-  return h(
-    "label.field",
-    { key: title },
-    h("span.field-name", title),
-    h(
-      "select",
-      { value, onchange },
-      pairs.map(([, label], at) => h("option", { value: at }, label)),
-    ),
-  );
+  const options = pairs.map(([, label], at) => h("option", { value: at }, label));
+  return field(title, h("select", { value, onchange }, options));
 }
+
+export const field = (title, control) =>
+  h("label.field", { key: title }, h("span.field-name", title), control);
 
 export const toggle = (label, isOn, set) =>
   h(
@@ -78,7 +70,7 @@ export const toggle = (label, isOn, set) =>
     h("span", label),
   );
 
-export const nameTag = (name, number) => h("bdi.name", { class: colour(number) }, name);
+export const nameTag = (name, number) => h("bdi.name", { colour: number }, name);
 
 export const answerTag = (answer, label = t(`${answer}`)) =>
   h("span.answer", { class: `is-${answer}` }, label);

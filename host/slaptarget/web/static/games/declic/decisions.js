@@ -5,7 +5,7 @@ import { t } from "../../core/language.js";
 import { changeDraft, decide, page, sendAtStep } from "../../core/page.js";
 import { openSheet, openSheetAtStep, sheet, thenClose } from "../../parts/sheet.js";
 import { tool } from "../../parts/table.js";
-import { answerTag, button, colour, leftOrRight, mark } from "../../parts/widgets.js";
+import { answerTag, button, leftOrRight, mark } from "../../parts/widgets.js";
 
 const giveTruth = (fields) => decide("truth", fields);
 const correctTruth = thenClose((fields) => decide("correct_truth", fields));
@@ -60,7 +60,7 @@ function truthPerPlayer(reading, give) {
       "button.button.hand-row.repeats.coloured",
       {
         key: hand.seat,
-        class: colour(players[hand.seat].target_seat),
+        colour: players[hand.seat].target_seat,
         "aria-keyshortcuts": at + 1,
         disabled: hand.both_hands,
         onclick: () => changeDraft({ flipped: { ...flipped, [hand.seat]: !flipped[hand.seat] } }),
@@ -80,7 +80,7 @@ function truthPerPlayer(reading, give) {
 
 function playerButton(game, seat, onclick, shortcut) {
   const { name, target_seat: number } = game.players[seat];
-  return button(name, onclick, { class: `coloured ${colour(number)}`, shortcut });
+  return button(name, onclick, { class: "coloured", colour: number, shortcut });
 }
 
 const yesOrNo = ({ seat }) =>

@@ -5,7 +5,7 @@ import { duration, phrase, t, unbroken } from "../../core/language.js";
 import { page } from "../../core/page.js";
 import { icon } from "../../parts/icons.js";
 import { namesOf, player, playerTag } from "../../parts/standings.js";
-import { answerTag, colour, count, nameTag, poster, sign } from "../../parts/widgets.js";
+import { answerTag, count, nameTag, poster, sign } from "../../parts/widgets.js";
 import { decisions } from "./decisions.js";
 import { asked, padsUp, whichSentence, whoReads } from "./prompts.js";
 import { timeline } from "./results.js";
@@ -136,7 +136,7 @@ function playerTiles(game) {
     const state = isReader ? "is-reader" : isDown ? "is-down" : one.answering ? "" : "is-out";
     return h(
       "li.tile.coloured",
-      { key: seat, class: `${colour(one.target_seat)} ${state}` },
+      { key: seat, colour: one.target_seat, class: state },
       h("span.tile-name.fit", h("bdi", name)),
       h(
         "span.tile-counts.row.centred",

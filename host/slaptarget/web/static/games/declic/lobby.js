@@ -5,7 +5,7 @@ import { t } from "../../core/language.js";
 import { mayCommand, page, send, setOption } from "../../core/page.js";
 import { edit, numbered } from "../../lobby/players.js";
 import { ICON_PATHS, icon } from "../../parts/icons.js";
-import { card, colour, menu, toggle } from "../../parts/widgets.js";
+import { card, menu, toggle } from "../../parts/widgets.js";
 
 const HEAD_STARTS_MS = [0, 50, 100, 150, 200, 300, 400, 500, 750, 1000, 1500, 2000];
 
@@ -39,12 +39,12 @@ function stylePicture(style) {
   const seat = (number) =>
     h(
       "g",
-      { class: colour(number), transform: `rotate(${120 * number})` },
+      { colour: number, transform: `rotate(${120 * number})` },
       h("path.style-pads", { d: "M-24 27h21v16h-14zM24 27h-21v16h14z" }),
     );
   const hand = (number) =>
     h("path.style-hand", {
-      class: colour(number),
+      colour: number,
       d: ICON_PATHS.hand,
       transform: `rotate(${120 * number}) translate(${reach / 3} ${reach}) scale(1.6) translate(-12 -12)`,
     });

@@ -11,7 +11,7 @@ import {
   scoreTable,
   standings,
 } from "../../parts/standings.js";
-import { answerTag, colour, mark } from "../../parts/widgets.js";
+import { answerTag, mark } from "../../parts/widgets.js";
 
 // So that a close race looks close, rather than being stretched across the screen.
 const SHORTEST_SPAN_US = 50_000;
@@ -24,15 +24,12 @@ export function timeline({ players, reading, style }) {
   const gapUs = (hand) => Math.max(hand.after_first_us - originUs(reading.hands), 0);
   const spanUs = Math.max(SHORTEST_SPAN_US, ...reading.hands.map(gapUs));
   const lane = (hand, at) => {
-    const { name, target_seat: seat } = players[hand.seat];
+    const { name, target_seat: colour } = players[hand.seat];
     const isWinner = hand.seat === reading.winner;
+    const vars = { at: gapUs(hand) / spanUs, order: at };
     return h(
       "li.lane",
-      {
-        key: hand.seat,
-        class: `${colour(seat)} ${isWinner ? "is-winner" : ""} ${hand.early ? "is-early" : ""}`,
-        vars: { at: gapUs(hand) / spanUs, order: at },
-      },
+      { key: hand.seat, colour, class: [isWinner && "is-winner", hand.early && "is-early"], vars },
       h("span.lane-name.fit", h("bdi", name)),
       isPile
         ? h(
