@@ -4,8 +4,8 @@ import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { gameModule, page } from "../core/page.js";
 import { isCommandKey, topLayer } from "../core/taps.js";
-import { replayControls } from "../history/games.js";
 import { currentScreen, openPage } from "../parts/frame.js";
+import { replayControls } from "../parts/history.js";
 import { scoreStrip, winnersText } from "../parts/standings.js";
 import { targetBadge } from "../parts/status.js";
 import {

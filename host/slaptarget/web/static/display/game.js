@@ -3,8 +3,8 @@
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { gameModule, mayCommand, page } from "../core/page.js";
-import { replayControls } from "../history/games.js";
 import { captions } from "../parts/captions.js";
+import { replayControls } from "../parts/history.js";
 import { icon } from "../parts/icons.js";
 import { joinPanel } from "../parts/join.js";
 import { fewNames, player, standings, winnersText } from "../parts/standings.js";

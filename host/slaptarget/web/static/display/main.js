@@ -3,9 +3,9 @@
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { mayCommand, page } from "../core/page.js";
-import { historyButton } from "../history/games.js";
 import { setupButton } from "../lobby/setup.js";
 import { currentScreen, openPage } from "../parts/frame.js";
+import { historyButton } from "../parts/history.js";
 import { icon } from "../parts/icons.js";
 import { openJoinSheet, qrCode } from "../parts/join.js";
 import { virtualPads } from "../parts/pads.js";

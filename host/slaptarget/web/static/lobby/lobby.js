@@ -3,7 +3,7 @@
 import { h } from "../core/dom.js";
 import { LANGUAGES, t } from "../core/language.js";
 import { gameModule, mayCommand, page, sendAtStep, setOption } from "../core/page.js";
-import { historyButton } from "../history/games.js";
+import { historyButton } from "../parts/history.js";
 import { icon } from "../parts/icons.js";
 import { openSheetAtStep, question } from "../parts/sheet.js";
 import { fewNames } from "../parts/standings.js";

@@ -3,10 +3,10 @@
 import { h } from "../core/dom.js";
 import { duration, t } from "../core/language.js";
 import { ask, page, redraw } from "../core/page.js";
-import { icon } from "../parts/icons.js";
-import { openSheet, question, sheet } from "../parts/sheet.js";
-import { colouredRow, scoreTable } from "../parts/standings.js";
-import { button } from "../parts/widgets.js";
+import { icon } from "./icons.js";
+import { openSheet, question, sheet } from "./sheet.js";
+import { colouredRow, scoreTable } from "./standings.js";
+import { button } from "./widgets.js";
 
 const FIRST_SHOWN = 12;
 
