@@ -42,11 +42,11 @@ COLUMNS = "missed", "extra", "gap p95", "wrong", "called", "lag", "covered", "qu
 
 def fixed_threshold(scans, scan_us):
     """What a buzzer usually does. At fast scans it asks for two in a row, against spikes."""
-    idle = [counts for t_us, counts in scans if t_us < 400_000]
+    idle = [counts for t_us, counts, *_ in scans if t_us < 400_000]
     for pad in range(len(idle[0])):
         limit = fmean(counts[pad] for counts in idle) + THRESHOLD
         felt_us = rose_us = None
-        for t_us, counts in scans:
+        for t_us, counts, *_ in scans:
             if counts[pad] < limit:
                 rose_us = None
                 continue

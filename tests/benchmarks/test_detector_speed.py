@@ -49,7 +49,7 @@ def test_ten_times_the_trace_beside_the_trace(tmp_path, capsys):
     span_us = scans[-1].t_us + CALM.scan_us
     short, long = tmp_path / "short.csv.gz", tmp_path / "long.csv.gz"
     write_trace(short, scans)
-    write_trace(long, (Scan(t_us + n * span_us, row) for n in range(10) for t_us, row in scans))
+    write_trace(long, (Scan(t_us + n * span_us, row) for n in range(10) for t_us, row, *_ in scans))
     # The short one runs ten times a round, so that both meet as much of the machine's noise.
     rounds = [(fmean(seconds(short) for _ in range(10)), seconds(long)) for _ in range(3)]
     short_s, long_s = map(min, zip(*rounds, strict=True))

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from slap_protocol.messages import CAPTURE_DIFFERENCES, CAPTURE_LAST_HIT, CAPTURE_NOW
 from slap_protocol.reports import Arrival, Heartbeat, Hello, Hit, Report, Scan
 from slaptarget.capture import trace
-from slaptarget.capture.coupling import coupling_curve
 from slaptarget.capture.download import Download
 from slaptarget.capture.picture import CLOSE_US, Lane, Mark, draw, races, zoom_to
 
@@ -34,8 +33,8 @@ class _Photo(NamedTuple):
     def curve(self, hit: _Landing) -> list[tuple[int, int]]:
         if isinstance(hit, Hit):
             return [(scan.device_us, scan.counts[hit.pad]) for scan in self.scans]
-        rows = ((scan.device_us, scan.differences, scan.centre_sign) for scan in self.scans)
-        return coupling_curve(rows, hit.pad // 2)
+        scans = (trace.scan_of(row, row.device_us, is_pile=True) for row in self.scans)
+        return trace.coupling_curve(scans, hit.pad // 2)
 
 
 class PhotoFinish:

@@ -5,48 +5,53 @@ The trace of a pile also has `difference0,difference1,...` and `centre_sign`.
 
 import gzip
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple, Self
+from statistics import median_low
+from typing import NamedTuple
 
 from slap_protocol import reports
 from slaptarget.whole_file import replacing
 
 LEAD_IN_US = 400_000  # of no hands, with which every trace starts
+_REACH = 2  # of a coupling's median each way: a spark spoils one scan, and so two of its points
 
 
 class Scan(NamedTuple):
     t_us: int
     counts: Sequence[int]
+    differences: Sequence[int] = ()  # in a pile: each pad's fall less its rise, in counts
+    centre_sign: int = 0  # in a pile: 1 if the centre was stepped up, and -1 if down
 
+    @property
+    def is_pile(self) -> bool:
+        return self.centre_sign != 0
 
-class CentreScan(Scan):
-    """A scan in which the centre was stepped. It unpacks as any other does."""
-
-    differences: Sequence[int]
-    """Each pad's fall less its rise, in counts."""
-    centre_sign: int
-    """1 if it was stepped up, and -1 if down."""
-
-    def __new__(
-        cls, t_us: int, counts: Sequence[int], differences: Sequence[int], centre_sign: int
-    ) -> Self:
-        scan = super().__new__(cls, t_us, counts)
-        scan.differences, scan.centre_sign = differences, centre_sign
-        return scan
+    @property
+    def numbers(self) -> Sequence[int]:
+        """All but its time, in a trace's order."""
+        return [*self.counts, *self.differences, self.centre_sign] if self.is_pile else self.counts
 
 
 def scan_of(row: reports.Scan, t_us: int, is_pile: bool) -> Scan:
     """A row of a board's capture, at this time of a trace."""
     if is_pile:
-        return CentreScan(t_us, row.counts, row.differences, row.centre_sign)
+        return Scan(t_us, row.counts, row.differences, row.centre_sign)
     return Scan(t_us, row.counts)
 
 
-def numbers_of(scan: Scan) -> Sequence[int]:
-    """All but its time, in a trace's order."""
-    if isinstance(scan, CentreScan):
-        return [*scan.counts, *scan.differences, scan.centre_sign]
-    return scan.counts
+def coupling_curve(scans: Iterable[Scan], seat: int) -> list[tuple[int, int]]:
+    """The part of the seat's differences that alternates with the step, which hum does not."""
+    rows = [(t_us, sum(pads[2 * seat : 2 * seat + 2]), sign) for t_us, _, pads, sign in scans]
+    points = [
+        ((before_us + t_us) // 2, sign * (difference - before) // 2)
+        for (before_us, before, sign_before), (t_us, difference, sign) in pairwise(rows)
+        if sign == -sign_before
+    ]
+    return [
+        (t_us, median_low(count for _, count in points[max(0, n - _REACH) : n + _REACH + 1]))
+        for n, (t_us, _) in enumerate(points)
+    ]
 
 
 def header(pad_count: int, is_pile: bool) -> list[str]:
@@ -58,8 +63,8 @@ def header(pad_count: int, is_pile: bool) -> list[str]:
 def trace_lines(scans: Iterable[Scan]) -> Iterator[bytes]:
     for number, scan in enumerate(scans):
         if number == 0:
-            yield f"{','.join(header(len(scan.counts), isinstance(scan, CentreScan)))}\n".encode()
-        yield f"{scan.t_us},{','.join(map(str, numbers_of(scan)))}\n".encode()
+            yield f"{','.join(header(len(scan.counts), scan.is_pile))}\n".encode()
+        yield f"{scan.t_us},{','.join(map(str, scan.numbers))}\n".encode()
 
 
 def write_trace(path: Path, scans: Iterable[Scan]) -> None:

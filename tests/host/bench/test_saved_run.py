@@ -47,7 +47,9 @@ def test_an_unchanged_folder_passes_and_the_detector_is_named(mine):
     [(100, [], 0), (101, [], 1), (101, ["--max-moved-us", 200], 0)],
 )
 def test_every_hit_that_moved_is_listed_and_fails_past_the_limit(mine, late_us, options, status):
-    write_trace(mine / "foam.csv.gz", (Scan(t + late_us, counts) for t, counts in TRACE.scans()))
+    write_trace(
+        mine / "foam.csv.gz", (Scan(t + late_us, counts) for t, counts, *_ in TRACE.scans())
+    )
     done = against(mine, *options)
     assert done.returncode == status
     assert done.stdout.count(f"by +{late_us} µs") == 6

@@ -6,8 +6,8 @@ from slap_protocol import messages, requests
 from slap_protocol.messages import CAPTURE_DIFFERENCES
 from slap_protocol.reports import Arrival, Heartbeat, Hello, Hit, Scan
 from slaptarget.bench.faults.injector import Line
-from slaptarget.capture.coupling import coupling_curve
 from slaptarget.capture.photo_finish import PhotoFinish
+from slaptarget.capture.trace import coupling_curve
 from tests.host.bench.desk import Desk
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -128,6 +128,6 @@ def pile_rows():
 
 
 def test_a_coupling_shows_the_step_and_neither_hum_nor_a_spark():
-    curve = dict(coupling_curve(pile_rows(), seat=0))
+    curve = dict(coupling_curve(((t_us, (), *rest) for t_us, *rest in pile_rows()), seat=0))
     assert {count for t_us, count in curve.items() if t_us < 999_000} <= {-1, 0}
     assert {count for t_us, count in curve.items() if t_us > 1_001_000} <= {39, 40}

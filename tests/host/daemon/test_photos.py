@@ -48,7 +48,7 @@ async def test_a_close_race_goes_to_the_bench_and_is_deleted_with_its_game(tmp_p
         await page.decide("truth", answer=True)
         await page.step("lobby")
 
-        first, second = json_lines(bench("detect", trace, "--json"))
+        *_, first, second = json_lines(bench("detect", trace, "--json"))  # after any reader
         assert (first["pad"], second["pad"]) == (3, 4)
         assert second["t_us"] - first["t_us"] == pytest.approx(5000, abs=1500)
         assert bench("plot", trace, "-o", tmp_path / "race.svg").returncode == 0

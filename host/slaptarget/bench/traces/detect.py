@@ -8,7 +8,7 @@ from itertools import chain
 from slap_protocol import ticks
 from slaptarget.bench.traces.feeder import Feeder
 from slaptarget.bench.traces.trace import MAX_COUNT
-from slaptarget.capture.trace import CentreScan, Scan, numbers_of
+from slaptarget.capture.trace import Scan
 
 _LONGEST_GAP_US = 60_000_000  # well inside half a lap of the device's clock
 
@@ -52,9 +52,8 @@ class Detection:
         self._scans = iter(scans)
         self._first = next(self._scans)
         self.pad_count = len(self._first.counts)
-        is_pile = isinstance(self._first, CentreScan)
         self._feeder = Feeder(
-            self.pad_count, tuning.ceiling, tuning.floor, tuning.hand_counts, is_pile
+            self.pad_count, tuning.ceiling, tuning.floor, tuning.hand_counts, self._first.is_pile
         )
         self.detector = self._feeder.detector
 
@@ -62,7 +61,7 @@ class Detection:
         clock = DeviceClock()
         for scan in chain([self._first], self._scans):
             now_us = clock.advance(scan.t_us)
-            for found in self._feeder.scan(now_us & ticks.MASK, numbers_of(scan)):
+            for found in self._feeder.scan(now_us & ticks.MASK, scan.numbers):
                 yield clock.hit(*found, now_us)
         yield from (clock.hit(*found, now_us) for found in self._feeder.drain())
 

@@ -43,7 +43,7 @@ class Feeder:
         self._layout = record_layout(pad_count, is_pile)
         self._wanted = _ARRIVAL if is_pile else _HIT
         self._row: Sequence[int] = ()
-        self._row_before = self._row
+        self._row_before: Sequence[int] = ()
         self._laps = self._device_us = 0
 
     def scan(self, device_us: int, numbers: "Sequence[int]") -> "list[tuple[int, int, int]]":

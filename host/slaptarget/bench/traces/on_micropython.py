@@ -21,7 +21,7 @@ import slap_protocol
 from slap_protocol import ticks
 from slaptarget.bench.traces import feeder
 from slaptarget.bench.traces.detect import DeviceClock, Findings, Hit, Tuning
-from slaptarget.capture.trace import CentreScan, Scan, numbers_of
+from slaptarget.capture.trace import Scan
 from slaptarget.errors import UserError
 from slaptarget.kit.flash import mpremote, tool_process
 
@@ -138,9 +138,9 @@ class _Job:
         shape = 0, False
         with self.records.open("wb") as file:
             for scan in scans:
-                shape = len(scan.counts), isinstance(scan, CentreScan)
+                shape = len(scan.counts), scan.is_pile
                 clock = divmod(self._clock.advance(scan.t_us), _LAP_US)
-                file.write(struct.pack(feeder.record_layout(*shape), *clock, *numbers_of(scan)))
+                file.write(struct.pack(feeder.record_layout(*shape), *clock, *scan.numbers))
         return shape
 
 

@@ -6,9 +6,8 @@ from pathlib import Path
 from slaptarget.bench.traces.detect import Detection, Hit
 from slaptarget.bench.traces.source import Source
 from slaptarget.bench.traces.truth import Contact
-from slaptarget.capture.coupling import coupling_curve
 from slaptarget.capture.picture import Lane, Mark, Span, draw, races, zoom_to
-from slaptarget.capture.trace import CentreScan, Scan
+from slaptarget.capture.trace import Scan, coupling_curve
 from slaptarget.errors import BadInput, UserError
 from slaptarget.text import meter_name
 
@@ -53,17 +52,16 @@ def plot(
         return lane._replace(marks=[Mark(h.t_us, h.uncertainty_us) for h in shown], true_us=true_us)
 
     def on_pad(pad: int) -> Lane:
-        curve = [(t_us, counts[pad]) for t_us, counts in scans]
+        curve = [(t_us, counts[pad]) for t_us, counts, *_ in scans]
         return Lane(meter_name(pad), curve, [], f"pad {pad}", thresholds.get(pad))
 
     if not source.is_pile:
         return draw([marked(on_pad(pad), pad) for pad in pads], span, with_counts=True)
-    rows = [(s.t_us, s.differences, s.centre_sign) for s in scans if isinstance(s, CentreScan)]
     lanes = [] if centre_only else list(map(on_pad, pads))
     for seat in dict.fromkeys(pad // 2 for pad in pads):
         hands = [pad for pad in pads if pad // 2 == seat]
         label = meter_name(hands[0]) if len(hands) == 1 else f"seat {seat + 1}"
-        lanes.append(marked(Lane(label, coupling_curve(rows, seat), [], "centre"), *hands))
+        lanes.append(marked(Lane(label, coupling_curve(scans, seat), [], "centre"), *hands))
     return draw(lanes, span, with_counts=True)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from slaptarget.bench.traces.detect import Tuning
-from slaptarget.capture.trace import CentreScan, Scan
+from slaptarget.capture.trace import Scan
 from slaptarget.virtual.circuits import CIRCUITS, Circuit, Readings
 from slaptarget.virtual.scene import Scene
 
@@ -40,4 +40,4 @@ def _scans_of(readings: Readings) -> Iterator[Scan]:
     t_us, counts, differences, signs = readings
     if differences is None or signs is None:
         return map(Scan, t_us.tolist(), counts.tolist())
-    return map(CentreScan, t_us.tolist(), counts.tolist(), differences.tolist(), signs.tolist())
+    return map(Scan, t_us.tolist(), counts.tolist(), differences.tolist(), signs.tolist())

@@ -10,7 +10,7 @@ from slaptarget.bench.traces.number_csv import open_table
 from slaptarget.bench.traces.scanning import DEFAULT_SCANNER, scan_scene, tuning_of
 from slaptarget.bench.traces.scene_file import scene_parts
 from slaptarget.bench.traces.trace import trace_scans
-from slaptarget.capture.trace import CentreScan, Scan
+from slaptarget.capture.trace import Scan
 from slaptarget.errors import BadInput
 from slaptarget.virtual.circuits import CIRCUITS
 
@@ -36,7 +36,7 @@ class Source:
         if not opening:
             raise BadInput(path, "the scene is shorter than one scan")
         self.pad_count = len(opening[0].counts)
-        self.is_pile = isinstance(opening[0], CentreScan)
+        self.is_pile = opening[0].is_pile
         self._levels = Levels(opening)
         self._opened: Iterator[Scan] | None = self._levels.watch(chain(opening, scans))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from slap_protocol.codes import MAX_PADS
 from slaptarget.bench.traces.number_csv import Table
-from slaptarget.capture.trace import CentreScan, Scan, header
+from slaptarget.capture.trace import Scan, header
 from slaptarget.errors import BadInput
 
 MAX_COUNT = 65535
@@ -31,7 +31,7 @@ def trace_scans(table: Table) -> Iterator[Scan]:
         _check_range(table, "difference", differences, -_MAX_DIFFERENCE, _MAX_DIFFERENCE)
         if abs(numbers[-1]) != 1:
             raise table.error("centre_sign is neither 1 nor -1")
-        yield CentreScan(t_us, counts, differences, numbers[-1])
+        yield Scan(t_us, counts, differences, numbers[-1])
     if last_us is None:
         raise BadInput(table.path, "the trace has a header and no scans")
 

@@ -10,7 +10,6 @@ from slaptarget.bench.traces.detect import detect
 from slaptarget.bench.traces.recorder import Capturing
 from slaptarget.bench.traces.score import score
 from slaptarget.bench.traces.truth import read_truth
-from slaptarget.capture.trace import CentreScan
 from slaptarget.kit.probe import Probe
 from slaptarget.virtual.circuits import Balanced
 from tests.host.bench.command import bench
@@ -44,7 +43,7 @@ def start_us(desk, capturing):
 def test_every_row_is_a_scan_that_the_board_made(captured):
     desk, capturing, _ = captured
     offset_us = start_us(desk, capturing)
-    assert all(desk.measured[offset_us + t_us] == counts for t_us, counts in capturing.trace())
+    assert all(desk.measured[offset_us + t_us] == counts for t_us, counts, *_ in capturing.trace())
 
 
 def test_it_begins_with_400_ms_of_scans_after_the_last_hand(captured):
@@ -127,6 +126,6 @@ def test_simulated_hands_follow_the_prompts_and_a_signal_keeps_the_trace(tmp_pat
             process.stdout.close()  # as when its terminal has gone
         finally:
             process.send_signal(stop)
-    assert isinstance(next(read_trace(trace)), CentreScan) == (style == "pile")
+    assert next(read_trace(trace)).is_pile == (style == "pile")
     scored = score(detect(read_trace(trace)), read_truth(hits))
     assert (len(scored.matches), scored.extra) == (3, [])

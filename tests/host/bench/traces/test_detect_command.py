@@ -36,14 +36,14 @@ def test_json_is_a_line_a_hit_in_contact_order(files):
 
 @pytest.mark.parametrize("offset_us", [-700_000, 2**30 - 570_000, 1_700_000_000_000_000])
 def test_hits_are_on_the_traces_clock_wherever_it_starts(offset_us):
-    moved = detect(Scan(t_us + offset_us, counts) for t_us, counts in TRACE.scans())
+    moved = detect(Scan(t_us + offset_us, counts) for t_us, counts, *_ in TRACE.scans())
     assert [hit.t_us - offset_us for hit in moved] == [hit.t_us for hit in detect(TRACE.scans())]
 
 
 def test_a_gap_longer_than_a_lap_of_the_devices_clock_moves_no_hit():
     first_hits = list(detect(TRACE.scans()))
     cut_us, gap_us = first_hits[2].reported_us - 1, 3 * 2**30 + 12_345  # with a hit still queued
-    scans = (Scan(t_us + gap_us * (t_us > cut_us), counts) for t_us, counts in TRACE.scans())
+    scans = (Scan(t_us + gap_us * (t_us > cut_us), counts) for t_us, counts, *_ in TRACE.scans())
     expected_us = [hit.t_us + gap_us * (hit.t_us > cut_us) for hit in first_hits]
     assert [hit.t_us for hit in detect(scans)] == pytest.approx(expected_us, abs=200)
 
@@ -80,7 +80,7 @@ def test_mistakes_are_listed_and_fail_until_the_limits_allow_them(files):
 
 def test_a_broken_pad_is_named_and_the_rest_are_read(files):
     trace = files[0]
-    write_trace(trace, (Scan(t_us, [*counts, 900, 3]) for t_us, counts in TRACE.scans()))
+    write_trace(trace, (Scan(t_us, [*counts, 900, 3]) for t_us, counts, *_ in TRACE.scans()))
     done = bench("detect", trace, "--json", "--ceiling", 900, "--floor", 20)
     assert len(json_lines(done)) == 6
     assert done.stderr.splitlines() == [

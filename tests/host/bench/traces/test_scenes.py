@@ -10,7 +10,7 @@ from slaptarget.bench.traces.living_rooms import Evening
 from slaptarget.bench.traces.scanning import scan_scene
 from slaptarget.bench.traces.scene_file import MAX_DURATION_US, MAX_STEP_US
 from slaptarget.bench.traces.source import Source
-from slaptarget.capture.trace import numbers_of, write_trace
+from slaptarget.capture.trace import write_trace
 from slaptarget.errors import BadInput
 from tests.host.bench.command import bench, json_lines
 from tests.support.tools import program
@@ -64,7 +64,7 @@ def test_run_finds_a_scenes_truth_and_plot_draws_a_piles_seats(folder, tmp_path)
 def test_a_piles_scans_keep_their_centre_in_a_trace(tmp_path):
     scans = list(PILE.scans())
     write_trace(tmp_path / "pile.csv", scans)
-    assert list(map(numbers_of, read_trace(tmp_path / "pile.csv"))) == list(map(numbers_of, scans))
+    assert list(read_trace(tmp_path / "pile.csv")) == scans
     assert Source(tmp_path / "pile.csv").is_pile
 
 

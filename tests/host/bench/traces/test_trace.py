@@ -127,7 +127,7 @@ def test_a_contacts_area_may_be_left_blank(tmp_path):
 
 def test_a_line_may_be_exactly_as_long_as_the_limit(tmp_path):
     row = "0,50".ljust(number_csv.MAX_LINE_CHARS)
-    assert list(read_trace(saved(tmp_path, f"t_us,pad0\r\n{row}\r\n".encode()))) == [(0, [50])]
+    assert list(read_trace(saved(tmp_path, f"t_us,pad0\r\n{row}\r\n".encode()))) == [Scan(0, [50])]
     with pytest.raises(BadInput, match="longer than"):
         list(read_trace(saved(tmp_path, f"t_us,pad0\n{row} \n".encode())))
 
