@@ -27,8 +27,8 @@ _CARD_MARKS = (
 )
 # "Answer:", "Bonne réponse -", "A:"
 ANSWER_LABEL = r"(?i:(correct |bonne )?(ans|answer|r[ée]ponse|solution)s? ?\d* ?[:=–-]|[ar]\d* ?:)"
-# Any symbol sets an answer apart, but for one that can end a sentence or join "Oui-Oui".
-SYMBOL = r"""(?:[^\w\s.?!…()\[\]"'«»“”’%°€$]|_)"""
+# Any symbol sets an answer apart, but for one that ends a sentence or joins "Oui-Oui".
+SYMBOL = r"""(?:[^\w\s.?!()\[\]"'«»“”’%°€$]|_|\.\.++|!!++)"""
 _SEPARATOR = rf"(?<=[.?!])(?: |(?=\w{{4}}))|[-=]+> ?|(?!\b-\b)({SYMBOL})\1* ?"
 # "Cats bark (false)", "Cats bark. Answer: false", "Cats bark => false", "(false) Cats bark"
 _TYPED_MARKS = (

@@ -13,7 +13,7 @@ from itertools import islice
 from slaptarget.decks.answers import ANSWER_LABEL, SYMBOL, parse_answer, split_card_mark
 from slaptarget.decks.draft import Draft, Place
 from slaptarget.decks.limits import SAMPLE_CHARACTERS, SAMPLE_ROWS
-from slaptarget.decks.table import Row, Table, rows_of
+from slaptarget.decks.table import Row, Table, most, rows_of
 
 _DELIMITERS = "\t;|,"  # the rarer in prose, the earlier: the first wins a draw
 _SYMBOLS = re.compile(rf" ?(?:(?![{_DELIMITERS}]|\b-\b){SYMBOL})+ ?")
@@ -65,18 +65,19 @@ def _has_stray_quote(fields: list[str], delimiter: str) -> bool:
 
 
 def delimiter_of(text: str, draft: Draft) -> str:
-    """The symbols that set answers or headers apart, else a usual one on most lines, else ""."""
+    """The symbols that set answers or headers apart, else those on most lines, else ""."""
     sample = text.lstrip()[:SAMPLE_CHARACTERS]
     lines = [line for line in sample.split("\n") if line.strip()][:SAMPLE_ROWS]
     unmarked = (line for line in lines if not split_card_mark(line) and not _LABEL.search(line))
     runs = Counter(run for line in unmarked for run in dict.fromkeys(_SYMBOLS.findall(line)))
-    unusual = [run for run, count in runs.most_common(3) if count > max(len(lines) / 2, 1)]
+    unusual = [run for run, count in runs.most_common(3) if count * 2 > len(lines)]
     tables, regular = [], []
     for delimiter in filter(sample.__contains__, [*_DELIMITERS, *unusual]):
         records = list(islice(records_in(sample, delimiter), SAMPLE_ROWS))
         widths = {place: len(cells) for place, cells in records}
         tables.append(table := Table(list(rows_of(records, draft)), delimiter))
-        if delimiter not in unusual and _splits_lines(widths, table):
+        is_list = most(len(row.cells) > 2 and not row.cells[0].isdigit() for row in table.rows)
+        if (is_list or delimiter not in unusual) and _splits_lines(widths, table):  # not "AC/DC"
             regular.append(delimiter)
     if any(map(_evidence, tables)):
         return max(tables, key=_evidence).delimiter

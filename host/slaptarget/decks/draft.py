@@ -60,7 +60,7 @@ class Draft:
         self._other_questions.append(place)
 
     def is_garbled(self, text: str) -> bool:
-        """Whether it is UTF-8 in a file that is not, as where two files were joined."""
+        """UTF-8 in a file that is not. One guess cannot suit both, so "Léa" would be "LÃ©a"."""
         is_western = self.encoding.startswith(("cp125", "cp850", "mac", "iso"))
         return is_western and bool(_UTF8_ACCENT.search(text.encode(self.encoding, "ignore")))
 

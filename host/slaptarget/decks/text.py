@@ -20,6 +20,7 @@ LIST_MARKER = re.compile(
     r"\s*((\d+ ?[.)]|[-*•–])\s+(\[.?\] )?|(\d+ ?[.)/–-]|[-•·▪●○◦☐□\uf0b7])\s*+(?![\d-])"
     r"|Q(uestion)? ?\d*\s?[:.)]\s*)(?=\S)"
 )
+_IN_QUOTES = re.compile(r"\s*(?:['“‘«]([^“«]+)['”’»]|\*\*([^*]+)\**)\s*")  # or in bold
 
 
 def cleaned(text: str, name: str) -> str:
@@ -53,9 +54,12 @@ def is_number(text: str) -> bool:
 
 
 def without_list_markers(texts: list[str]) -> list[str]:
-    """If there are several texts, and each opens with one."""
-    is_list = len(texts) > 1 and all(map(LIST_MARKER.match, texts))
-    return [LIST_MARKER.sub("", text, count=1) for text in texts] if is_list else texts
+    """If there are several texts, and each opens with one. Quotes round them all go too."""
+    if len(texts) > 1 and all(map(LIST_MARKER.match, texts)):
+        texts = [LIST_MARKER.sub("", text, count=1) for text in texts]
+    if len(texts) > 1 and all(map(_IN_QUOTES.fullmatch, texts)):
+        texts = [_IN_QUOTES.sub(r"\1\2", text).replace("''", "'") for text in texts]
+    return texts
 
 
 def quoted(text: str) -> Phrase:

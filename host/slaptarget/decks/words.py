@@ -14,6 +14,7 @@ _TITLE_WORDS = re.compile(r"\b(words|mots|liste?|deck|time.s up)\b", re.IGNORECA
 _OPTION = re.compile(r"\s*\(?[a-f][.)]\s", re.IGNORECASE)
 _LABELLED = re.compile(r"(.+?)(?:\s?:| [-–—=]) (.+)")
 _TRUTHS = {"true", "false", "vrai", "faux"}
+_TICKS = str.maketrans(dict.fromkeys("✓✔✅👍", " yes ") | dict.fromkeys("✗✘✖❌👎", " no "))
 
 
 def read_words(table: Table, draft: Draft) -> None:
@@ -39,7 +40,7 @@ def read_words(table: Table, draft: Draft) -> None:
             if text.count("\n") > 1 or text[-1].isdigit():  # a stray quote, closed by an inch mark
                 raise draft.error(place, "deck.open_quote")
             draft.note("deck.joined_lines", place)
-        if not table.delimiter and not place.sheet and re.search(r"[,;\t]", text):
+        if not table.delimiter and not place.sheet and re.search(r"[,;\t/|]", text):
             draft.note("deck.one_word", place)
         draft.add(place, text)
 
@@ -49,7 +50,7 @@ def why_not_words(table: Table) -> str | None:
     rows = table.sample
     if table.columns("word") or not rows:
         return None
-    lines = [" ".join(row.cells).strip() for row in rows]
+    lines = [" ".join(row.cells).translate(_TICKS).strip() for row in rows]
     if _hold_answers(lines):
         return "deck.answers_not_apart"
     if most(map(_OPTION.match, lines)) and "?" in "".join(lines):

@@ -45,6 +45,10 @@ SAME_AS_CLEAN = {
     "numbered with dashes": "".join(f"{n} - {word}\n" for n, word in enumerate(CLEAN, 1)),
     "headings of indents": "un\n  éléphant\n  table\ndeux\n  pomme de terre\n  Père Noël\n",
     "one line": ", ".join(CLEAN),
+    "slashes": "/".join(CLEAN),
+    "dots": " ... ".join(CLEAN),
+    "single quotes": ", ".join(f"'{word}'" for word in CLEAN),
+    "bold": "".join(f"- **{word}**\n" for word in CLEAN),
 }
 
 
@@ -103,6 +107,15 @@ def test_a_comma_in_a_word_beside_other_columns():
     assert "line 2: 3 cells where 2 are expected" in refusal_of("word,topic\nrock,paper,games\n")
 
 
+@pytest.mark.parametrize("words", [["AC/DC", "Tom/Jerry"], ["14/07/1789", "11/11/1918"]])
+def test_a_slash_can_be_part_of_every_word(words):
+    assert items_of("\n".join(words)) == words
+
+
+def test_a_quiz_answered_with_ticks_and_crosses_is_not_dealt_as_words():
+    assert "looks like a quiz" in refusal_of("Cats purr ✅\nDogs meow ❌\nFish swim ✅\n")
+
+
 def test_guesses_are_told():
     assert "All of 2 columns" in notes_of(SAME_AS_CLEAN["two columns"])
     assert "other columns (lines 1, 2, 3, 4)" in notes_of(SAME_AS_CLEAN["label column"])
@@ -110,7 +123,7 @@ def test_guesses_are_told():
     assert "if it is a title" in notes_of(f"Vacances 2030\n\n{BODY}")
     assert "if it is a title" in notes_of(f"Vacances\nMot\n{BODY}")
     assert items_of(f"Vacances\n\nword\n{BODY}") == CLEAN
-    assert "despite a comma, semicolon or tab (line 5)" in notes_of(f"{BODY}cat,dog\n")
+    assert "another separator (lines 5, 6)" in notes_of(f"{BODY}cat,dog\nAC/DC\n")
     assert "a heading (lines 1, 4)" in notes_of(SAME_AS_CLEAN["headings in capitals"])
     assert "end it with a colon (lines 1, 4)" in notes_of(SAME_AS_CLEAN["groups"])
     assert deck_of(BODY).notes == ()
