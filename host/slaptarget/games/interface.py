@@ -110,6 +110,7 @@ class Game(Generic[State]):
     options: type[Struct] = Struct  # what the lobby offers; each field has a default
     needs_seats: bool = True  # each player has pads of their own, so it needs the target
     deck_kind: Kind | None = None
+    items_needed: Callable[[Any, int], int] = lambda options, players: 0  # of that kind
     policy: Callable[[State], Policy[State]] = Policy
     revive: Callable[[State, State], State] = lambda earlier, now: earlier  # for an undo
     check: Callable[[Choices], None] = lambda choices: None  # raises `Rejected`

@@ -1,11 +1,10 @@
 """Turns the lobby's choices into the start of a game, with the cards that they call for."""
 
-import copy
+from random import Random
 from typing import Any, get_args
 
 from slaptarget import decks
 from slaptarget.errors import Rejected, UserError
-from slaptarget.games.choices import Player
 from slaptarget.games.events import Start
 from slaptarget.games.interface import NO_CARDS, Deal
 from slaptarget.games.listing import GAMES, game_of
@@ -20,8 +19,6 @@ class Dealer:
         self.family = {kind: decks.FamilyCards(kind) for kind in get_args(decks.Kind)}
         self.is_loading = False  # the files that were kept, at start-up
         self._recent = recent
-        self._last_trial: object = None
-        self._trial_problem: Rejected | None = None
 
     def cards_for(self, lobby: Lobby) -> decks.FamilyCards | None:
         return self.family.get(GAMES[lobby.game].deck_kind)
@@ -63,19 +60,15 @@ class Dealer:
         """If "only ours" are too few for this table, or for the smallest that could play."""
         if not (lobby.digital and lobby.only_ours and (ours := self.cards_for(lobby))):
             return None
-        table = copy.deepcopy(lobby)
-        fewest, most = GAMES[lobby.game].start_line.player_limits
-        table.players = [Player(str(n)) for n in range(min(max(len(lobby.players), fewest), most))]
-        table.suggest_teams()
-        table.first = None
-        trial = (table, ours.written, ours.loaded)
-        if trial != self._last_trial:  # a large deck takes too long to deal for every view
-            self._last_trial, self._trial_problem = trial, None
-            try:
-                self.deal(table, first=0, seed=0)
-            except Rejected as rejection:
-                self._trial_problem = rejection
-        return self._trial_problem
+        game = GAMES[lobby.game]
+        fewest, most = game.start_line.player_limits
+        count = game.items_needed(lobby.options, min(max(len(lobby.players), fewest), most))
+        enough = ours.written[:count] + ours.loaded[:count]  # all would hold up every view
+        try:
+            decks.Stock(ours.kind, enough).draw(count, Random())
+        except UserError as error:
+            return Rejected("deck_too_small", error.args[0])
+        return None
 
     def deal(self, lobby: Lobby, first: int, seed: int) -> Start | Removal:
         game, ours = GAMES[lobby.game], self.cards_for(lobby)

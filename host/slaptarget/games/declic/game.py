@@ -1,5 +1,6 @@
 """Déclic!?, as the rest of the host sees it."""
 
+from slaptarget.cards import COLOURS
 from slaptarget.games.declic import dealing, events, lights, rules, view
 from slaptarget.games.declic.gestures import DeclicGestures
 from slaptarget.games.declic.options import DeclicOptions
@@ -18,6 +19,7 @@ DECLIC = Game[DeclicState](
     deal=dealing.deal,
     options=DeclicOptions,
     deck_kind="sentences",
+    items_needed=lambda options, players: rules.cards_needed(players) * len(COLOURS),
     policy=DeclicPolicy,
     adopt=dealing.adopt,
     welcome_opponents=dealing.welcome_opponents,

@@ -21,6 +21,9 @@ class TimesUpOptions(Struct):
     no_pass: bool = False
     neighbours: bool = False  # it applies only to 5 or 7 players
 
+    def words_needed(self, players: int) -> int:
+        return self.deck_size + self.removal * players
+
 
 def check(choices: Choices) -> None:
     teams = choices.teams
@@ -40,7 +43,7 @@ def deal(given: Deal) -> TimesUpStart | Removal:
     )
     if not choices.digital:
         return setup
-    count = options.deck_size + options.removal * len(choices.players)
+    count = options.words_needed(len(choices.players))
     drawn = given.stock.draw(count, Random(given.seed), half=int(options.colour == "yellow"))
     words = tuple(word.text for word in drawn)
     return (

@@ -36,6 +36,7 @@ TIMES_UP = Game[TimesUpState](
     options=dealing.TimesUpOptions,
     needs_seats=False,
     deck_kind="words",
+    items_needed=dealing.TimesUpOptions.words_needed,
     policy=TimesUpPolicy,
     check=dealing.check,
     adopt=dealing.adopt,
