@@ -5,6 +5,7 @@ import time
 
 from playwright.sync_api import expect
 
+from slaptarget.messages import words
 from tests.e2e.pages_support import CLEAR_MS, LAPTOP, PHONE
 
 KEYS = "qwertyuiasdfghjk"  # of the pads, in order
@@ -149,7 +150,13 @@ def test_someone_alone_with_one_tab_is_soon_playing(screens, playing):
         display.shows(".stage", sentence)
         display.page.keyboard.press("w")
         display.shows(".timeline", "Ana")
-        display.shows(".truth", "The answer is")
+        display.until(lambda: display.game["phase"] != "slapping")
+        if display.game["phase"] == "truth":  # a sentence about the room or the players
+            is_each = display.game["reading"]["needs"] == "each"
+            if is_each:
+                display.tap(words("en").say("page.per_player"))
+            display.decide(words("en").say("page.confirm" if is_each else "page.true"))
+        display.until(lambda: display.game["last"])
         assert display.view["controllers"] == 0
 
 

@@ -1,19 +1,16 @@
 """`slaptarget deck`: people's own decks."""
 
 from collections import Counter
-from collections.abc import Callable
+from functools import partial
+from typing import get_args
 
 import click
 
-from slaptarget.cards import COLOURS
 from slaptarget.cli.output import json_option, language_option, print_json, user_language, warn
 from slaptarget.decks import Deck, playable, read_deck
-from slaptarget.games.declic.rules import cards_needed
 from slaptarget.games.listing import GAMES
+from slaptarget.games.times_up.dealing import DeckSize, TimesUpOptions
 from slaptarget.messages import Language, Phrase, words
-
-_TIMES_UP_SIZES = (30, 40, 50)
-_TIMES_UP_REMOVALS = 2  # a player
 
 
 @click.group()
@@ -53,22 +50,23 @@ def describe_deck(deck: Deck, language: Language = "en") -> list[str]:
         )
         facts["tally"] = ", ".join(tally)
         ends = [f"{ends[0]} [{answers[0]}]", f"{ends[1]} [{answers[-1]}]"]
-        enough = [_enough_for(held, "declic", lambda players: cards_needed(players) * len(COLOURS))]
+        enough = [_enough_for(held, "declic", None)]
     else:
-        enough = [_enough_for_times_up(held, size) for size in _TIMES_UP_SIZES]
+        enough = [_enough_for_times_up(held, TimesUpOptions(size)) for size in get_args(DeckSize)]
     verdicts = [f"  {line[0].upper()}{line[1:]}." for line in map(words(language).of, enough)]
     shown = [f"  {end}" for end in ends[: len(deck.items)]]
     return [say(f"deck.holds_{deck.kind}", **facts), *shown, say("deck.mixes"), *verdicts]
 
 
-def _enough_for_times_up(held: int, size: int) -> str:
-    verdict = _enough_for(held, "times_up", lambda players: size + _TIMES_UP_REMOVALS * players)
-    if size <= held < size + _TIMES_UP_REMOVALS * GAMES["times_up"].start_line.player_limits[1]:
+def _enough_for_times_up(held: int, options: TimesUpOptions) -> str:
+    size, verdict = options.deck_size, _enough_for(held, "times_up", options)
+    if size <= held < options.words_needed(GAMES["times_up"].start_line.player_limits[1]):
         verdict = Phrase("deck.or_skip_removal", verdict=verdict)
     return Phrase("deck.game_of", size=size, verdict=verdict)
 
 
-def _enough_for(held: int, game: str, needed: Callable[[int], int]) -> str:
+def _enough_for(held: int, game: str, options: object) -> str:
+    needed = partial(GAMES[game].items_needed, options)
     fewest, most = GAMES[game].start_line.player_limits
     unserved = next((count for count in range(fewest, most + 1) if needed(count) > held), None)
     if unserved is None:

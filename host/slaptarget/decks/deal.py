@@ -7,7 +7,7 @@ from random import Random
 from typing import Generic, TypeVar
 
 from slaptarget.decks.deck import Item, Kind
-from slaptarget.errors import UserError
+from slaptarget.errors import Rejected
 from slaptarget.messages import Phrase
 
 _Item = TypeVar("_Item", bound=Item)
@@ -25,11 +25,10 @@ class Stock(Generic[_Item]):
     """All that one game can be dealt from."""
 
     kind: Kind
-    builtin: Sequence[_Item]
+    builtin: Sequence[_Item]  # none for "Only ours", which leaves out those about the table too
     written: Sequence[_Item] = ()  # typed in the lobby, newest first
     loaded: Sequence[_Item] = ()  # from the family's files
     heard: Sequence[str] = ()  # oldest first
-    only_ours: bool = False
 
     def draw(
         self,
@@ -45,11 +44,11 @@ class Stock(Generic[_Item]):
         Built-in ones that do not suit come last. `half` is 0 or 1 to begin with the even or the
         odd places of each list.
         """
-        builtin = [] if self.only_ours else _shuffled(self.builtin, random, half)
+        builtin = _shuffled(self.builtin, random, half)
         *sources, unsuited = _each_once(
             self.written,
             _shuffled(self.loaded, random, half),
-            [] if self.only_ours else _shuffled(about_the_table, random, None),
+            _shuffled(about_the_table, random, None) if builtin else [],
             [item for item in builtin if suits(item)],
             [item for item in builtin if not suits(item)],
         )
@@ -64,7 +63,8 @@ class Stock(Generic[_Item]):
         order = _in_runs(list(fresh)[:count], random) + _in_runs(stale[:count], random) + unsuited
         if len(order) < count:
             more = Phrase(f"deck.more_{self.kind}", count=count - len(order))
-            raise UserError(Phrase("deck.too_small", more=more, held=len(order), needed=count))
+            cause = Phrase("deck.too_small", more=more, held=len(order), needed=count)
+            raise Rejected("deck_too_small", cause)
         return order[:count]
 
 

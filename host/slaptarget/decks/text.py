@@ -20,7 +20,7 @@ LIST_MARKER = re.compile(
     r"\s*((\d+ ?[.)]|[-*•–])\s+(\[.?\] )?|(\d+ ?[.)/–-]|[-•·▪●○◦☐□\uf0b7])\s*+(?![\d-])"
     r"|Q(uestion)? ?\d*\s?[:.)]\s*)(?=\S)"
 )
-_IN_QUOTES = re.compile(r"\s*(?:['“‘«]([^“«]+)['”’»]|\*\*([^*]+)\**)\s*")  # or in bold
+_IN_QUOTES = re.compile(r"\s*(?:['“\u2018«]([^“«]+)['”’»]|\*\*([^*]+)\**)\s*")  # or in bold
 
 
 def cleaned(text: str, name: str) -> str:

@@ -82,6 +82,7 @@ class Deal:
     seed: int
     stock: Stock[Any] = NO_CARDS
     deck: str | None = None  # the names of the family's files that are in the stock
+    is_seated: bool = True  # round a real target; a phone or a key says nothing of who sits where
 
     @property
     def common(self) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from random import Random
 from typing import Any, get_args
 
 from slaptarget import decks
-from slaptarget.errors import Rejected, UserError
+from slaptarget.errors import Rejected
 from slaptarget.games.events import Start
 from slaptarget.games.interface import NO_CARDS, Deal
 from slaptarget.games.listing import GAMES, game_of
@@ -66,24 +66,19 @@ class Dealer:
         enough = ours.written[:count] + ours.loaded[:count]  # all would hold up every view
         try:
             decks.Stock(ours.kind, enough).draw(count, Random())
-        except UserError as error:
-            return Rejected("deck_too_small", error.args[0])
+        except Rejected as rejection:
+            return rejection
         return None
 
-    def deal(self, lobby: Lobby, first: int, seed: int) -> Start | Removal:
+    def deal(self, lobby: Lobby, first: int, seed: int, is_seated: bool = True) -> Start | Removal:
         game, ours = GAMES[lobby.game], self.cards_for(lobby)
         stock = NO_CARDS
         if ours is not None:
             builtin = decks.builtin_items(ours.kind, lobby.language, lobby.youngest_age)
-            heard, only_ours = self._recent.texts, lobby.only_ours and bool(ours)
-            stock = decks.Stock[Any](
-                ours.kind, builtin, ours.written, ours.loaded, heard, only_ours
-            )
+            builtin = () if lobby.only_ours and ours else builtin
+            stock = decks.Stock(ours.kind, builtin, ours.written, ours.loaded, self._recent.texts)
         names = ours.file_names if ours and lobby.digital else ""
-        try:
-            return game.deal(Deal(lobby, first, seed, stock, names or None))
-        except UserError as error:
-            raise Rejected("deck_too_small", error.args[0]) from None
+        return game.deal(Deal(lobby, first, seed, stock, names or None, is_seated))
 
     def remember(self, state: Any) -> None:
         """Call as a game goes on: what has been heard is dealt last from then on."""

@@ -283,7 +283,8 @@ class Session:
             first = names.index(table.first)
         else:
             first = secrets.randbelow(len(names))
-        dealt = self.dealer.deal(table, first, secrets.randbits(48))
+        is_seated = not (table.slaps_on_phones or target.virtual)
+        dealt = self.dealer.deal(table, first, secrets.randbits(48), is_seated)
         self.storage.save_lobby(self.lobby)
         self.is_first_run = False
         if isinstance(dealt, Removal):

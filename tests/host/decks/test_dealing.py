@@ -97,13 +97,13 @@ def test_the_youngest_age_decides_which_built_in_cards_are_dealt(dealer, languag
     assert set(dealer.deal(lobby, 0, 0).start().words) <= texts("words", 6)
 
 
-def test_the_computer_says_you_but_not_i_and_its_players_get_what_judges_itself(dealer):
+def test_the_computer_says_you_but_not_i_even_against_its_own_players(dealer):
     lobby = table(host_reads=True)
-    texts = [sentence.text for sentence in dealt(dealer.deal(lobby, 0, 0))]
-    assert any(text.startswith("You") for text in texts)
-    assert not any(text.startswith(("I ", "My ")) for text in texts)
     lobby.players[0].simulated = True
-    assert all(one.claim or one.truths(4) for one in dealt(dealer.deal(lobby, 0, 0)))
+    games = (dealer.deal(lobby, 0, seed) for seed in range(8))
+    asked = [one for game in games for one in dealt(game) if not (one.claim or one.truths(4))]
+    assert {one.answer for one in asked} == {"each", "table"}
+    assert not any(one.text.startswith(("I ", "My ")) for one in asked)
 
 
 def test_the_seed_decides_the_deal(dealer):

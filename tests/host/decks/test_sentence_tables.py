@@ -29,7 +29,7 @@ SAME_AS_CLEAN = {
     "stray spaces": f" sentence , answer \n  {A} , false\n{B}\xa0,\xa0true \n {C}, each\n",
     "all quoted": f'"sentence","answer"\n"{A}","false"\n "{B}" , "true"\n"{C}","each"\n',
     "single quotes": f"'sentence','answer'\n'{A}','false'\n'{B}','true'\n'{C}','each'\n",
-    "curly quotes": f"“{A}”,“false”\n« {B} »,true\n‘{C}’,each\n",
+    "curly quotes": f"“{A}”,“false”\n« {B} »,true\n\u2018{C}’,each\n",
     "dots": f"{A} ... F\n{B} ... V\n{C} ... toi\n",
     "exclamation marks": f"{A}!!false\n{B}!!true\n{C}!!each\n",
     "digits": f"{A},0\n{B},1\n{C},each\n",

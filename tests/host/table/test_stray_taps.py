@@ -1,5 +1,6 @@
 """A stray tap destroys nothing, and a wanted one is never dropped in silence."""
 
+import re
 from contextlib import suppress
 
 import pytest
@@ -153,7 +154,7 @@ def test_a_pad_that_stays_down_is_named_within_5_s_but_not_the_readers(tmp_path)
     assert evening.view.target.held_pads == ()
 
 
-def test_someone_alone_gets_opponents_and_sentences_that_judge_themselves(tmp_path):
+def test_someone_alone_gets_opponents(tmp_path):
     evening = Evening(tmp_path, names=["Robot 1"])
     assert not evening.view.lobby.offers_opponents
     evening.session.target.virtual = True
@@ -162,7 +163,17 @@ def test_someone_alone_gets_opponents_and_sentences_that_judge_themselves(tmp_pa
     setup = evening.session.referee.match.setup
     assert setup.players == ("Robot 1", "Robot 2", "Robot 3")
     assert (setup.simulated_seats, setup.read_for, setup.first) == ((1, 2), (0, 1, 2), 2)
-    assert all(s.claim or s.truths(3) for card in setup.cards for s in card.sentences)
+
+
+@pytest.mark.parametrize("target", ["real", "virtual", "phones"])
+def test_who_sits_beside_whom_is_known_only_round_a_real_target(tmp_path, target):
+    evening = Evening(tmp_path, names="ABCDEFGH", digital=True)
+    evening.session.target.virtual = target == "virtual"
+    evening.session.lobby.phones, evening.session.phones = target == "phones", evening.session.board
+    evening.step("start")
+    cards = evening.session.referee.match.setup.cards
+    texts = " ".join(one.pattern for card in cards for one in card.sentences)
+    assert bool(re.search(r"(your|'s|the) (left|right)\b", texts)) == (target == "real")
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from slaptarget.cards import Sentence
 
-Facts = dict[str, Any]  # about one player; what is not known is left out
+Facts = dict[str, Any]  # about one player; what is not known is left out, or None
 Cast = Mapping[str, int]  # the seat that each role stands for
 
 _FEWEST_FOR_SIDES = 3  # with two, the same neighbour is on the left and on the right
@@ -124,10 +124,12 @@ def spelling(name: str) -> str:
 
 
 def name_facts(written: str) -> Facts:
-    """None that the table could dispute: none for Zoé 2 or Œdipe, and no vowels with a Y."""
+    """None that the table could dispute: none for Œdipe, few for Zoé 2, no vowels with a Y."""
     name = spelling(written)
-    if not (name.isascii() and name.isalpha()) or "ß" in written:
+    if not (name.isascii() and name.isalnum()) or "ß" in written:
         return {}
+    if not name.isalpha():
+        return {"name": name}
     facts: Facts = {"name": name, "letters": len(name), "first": name[0], "last": name[-1]}
     facts["repeats"] = len(name) - len(set(name))
     facts["doubles"] = sum(map(operator.eq, name, name[1:]))

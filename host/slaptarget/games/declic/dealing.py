@@ -1,18 +1,26 @@
 """From the lobby's choices to the start of a game of Déclic!?, and back."""
 
+from functools import partial
 from random import Random
+
+from msgspec import Struct
 
 from slaptarget.cards import COLOURS, Sentence, SentenceCard
 from slaptarget.decks import Stock, builtin_items
 from slaptarget.games.choices import Choices
 from slaptarget.games.declic import patterns
 from slaptarget.games.declic.events import DeclicStart
-from slaptarget.games.declic.options import DeclicOptions
 from slaptarget.games.declic.rules import cards_needed
 from slaptarget.games.declic.state import DeclicState
+from slaptarget.games.events import Style
 from slaptarget.games.interface import Deal, HistoryLine, shuffled
 
 _HOST_SENTENCES = 12
+
+
+class DeclicOptions(Struct):
+    style: Style | None = None  # until one is chosen, `pads`
+    host_reads: bool = False
 
 
 def deal(given: Deal) -> DeclicStart:
@@ -55,8 +63,7 @@ def adopt(choices: Choices, setup: DeclicStart) -> None:
 
 def welcome_opponents(choices: Choices) -> None:
     """They cannot read, so the host does."""
-    options: DeclicOptions = choices.options
-    choices.digital = options.host_reads = True
+    choices.digital = choices.options.host_reads = True
 
 
 def history_line(state: DeclicState) -> HistoryLine:
@@ -79,14 +86,8 @@ def _cards(given: Deal, random: Random) -> tuple[SentenceCard, ...]:
     So the first sentences drawn go there, and the others fill the cards up.
     """
     choices, count = given.choices, cards_needed(len(given.choices.players))
-    has_robots = any(player.simulated for player in choices.players)
-
-    def suits(sentence: Sentence) -> bool:
-        if has_robots:  # nobody can say what they are wearing
-            return isinstance(sentence.answer, bool)
-        return patterns.suits(sentence, choices.language, choices.options.host_reads)
-
-    about_the_table = patterns.table_sentences(choices)
+    suits = partial(patterns.suits, choices)
+    about_the_table = patterns.table_sentences(choices, given.is_seated)
     drawn = given.stock.draw(
         count * len(COLOURS), random, about_the_table=about_the_table, suits=suits
     )

@@ -3,7 +3,6 @@
 from slaptarget.cards import COLOURS
 from slaptarget.games.declic import dealing, events, lights, rules, view
 from slaptarget.games.declic.gestures import DeclicGestures
-from slaptarget.games.declic.options import DeclicOptions
 from slaptarget.games.declic.policy import DeclicPolicy
 from slaptarget.games.declic.state import DeclicState
 from slaptarget.games.interface import Game
@@ -17,7 +16,7 @@ DECLIC = Game[DeclicState](
     lights=lights.declic_lights,
     view=view.live_view,
     deal=dealing.deal,
-    options=DeclicOptions,
+    options=dealing.DeclicOptions,
     deck_kind="sentences",
     items_needed=lambda options, players: rules.cards_needed(players) * len(COLOURS),
     policy=DeclicPolicy,

@@ -7,6 +7,7 @@ Every other claim is settled here, and no age leaves the lobby.
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import permutations
@@ -17,45 +18,44 @@ from msgspec.structs import replace
 
 from slaptarget.cards import BLANK, ROLES, Answer, Sentence
 from slaptarget.games.choices import Choices
-from slaptarget.games.declic.claims import Cast, Table, is_about_you, name_facts, spelling
+from slaptarget.games.declic.claims import Cast, Facts, Table, is_about_you, name_facts, spelling
 from slaptarget.messages import Language, words
 
 READING_AGE = 9  # a younger player gets only the patterns that suit a child of six
 
 _SCORE = re.compile(r"\.(points|pile)\b")
 _BLANK_AFTER_A_WORD = re.compile(rf"(?:\b(\w+?)(e |['’]))?{BLANK.pattern}")
-_VOWEL_SOUND = re.compile(r"[AEIOUŒÆ]|Y[^AEIOU]")
+_VOWEL_SOUND = re.compile(r"[AEIOUŒÆ]|Y[^AEIOU]|H[EU]")  # d’Hélène, but de Harry
 
 
-def table_sentences(choices: Choices) -> list[Sentence]:
+def table_sentences(choices: Choices, is_seated: bool = True) -> list[Sentence]:
     """The built-in patterns that the host can judge at this table, not yet filled."""
-    table, has_a_child = _table(choices), (choices.youngest_age or READING_AGE) < READING_AGE
+    table = Table(_facts(choices), is_seated)
+    has_a_child = (choices.youngest_age or READING_AGE) < READING_AGE
     return [
         pattern
         for pattern, suits_six in _patterns(choices.language).items()
         if (suits_six or not has_a_child)
         and all(
             any(table.truths(pattern.claim, cast) is not None for cast in casts)
-            for casts in _casts_by_reader(pattern, len(choices.players))
+            for casts in _casts_by_reader(pattern, table)
         )
     ]
 
 
-def suits(sentence: Sentence, language: Language, host_reads: bool) -> bool:
+def suits(choices: Choices, sentence: Sentence) -> bool:
     """The computer cannot say "I"."""
-    first_person = words(language).say("grammar.first_person").split()
-    its_words = re.findall(r"\w+", sentence.text.lower())
-    is_personal = isinstance(sentence.answer, str) and not sentence.claim
-    return not (host_reads and is_personal) or set(first_person).isdisjoint(its_words)
+    first_person = words(choices.language).say("grammar.first_person").split()
+    says_i = not set(first_person).isdisjoint(re.findall(r"\w+", sentence.text.lower()))
+    return not (choices.options.host_reads and says_i and isinstance(sentence.answer, str))
 
 
 def fill(pattern: Sentence, choices: Choices, random: Random) -> Sentence:
     """Names the players. Where the names decide it, true is as likely as false."""
-    roles, seats = _roles(pattern), len(choices.players)
-    if not (roles or pattern.claim):
+    if not ((roles := _roles(pattern)) or pattern.claim):
         return pattern
-    table, wordings = _table(choices), []
-    for casts in map(list, _casts_by_reader(pattern, seats)):
+    table, wordings = Table(_facts(choices)), []
+    for casts in map(list, _casts_by_reader(pattern, table)):
         random.shuffle(casts)
         if pattern.claim:
             wanted = random.random() < 0.5
@@ -78,22 +78,24 @@ def _patterns(language: Language) -> dict[Sentence, bool]:
     return patterns
 
 
-def _table(choices: Choices) -> Table:
+def _facts(choices: Choices) -> list[Facts]:
     """The score is a stand-in, to show whether a claim about it can be settled."""
-    players = [name_facts(player.name) | {"points": 0, "pile": 0} for player in choices.players]
-    for facts, player in zip(players, choices.players, strict=True):
-        if player.name in choices.ages:
-            facts["age"] = choices.ages[player.name]
-    return Table(players, all(player.seat is not None for player in choices.players))
+    names = [player.name for player in choices.players]
+    spellings = Counter(map(spelling, names))  # a listener cannot tell Zoé from Zoe
+    return [
+        (name_facts(name) if spellings[spelling(name)] == 1 else {"namesake": True})
+        | {"age": choices.ages.get(name), "points": 0, "pile": 0}
+        for name in names
+    ]
 
 
 def _roles(pattern: Sentence) -> set[str]:
     return {ROLES[word] for word in BLANK.findall(pattern.text.lower()) if word in ROLES}
 
 
-def _casts_by_reader(pattern: Sentence, seats: int) -> Iterator[Iterable[Cast]]:
+def _casts_by_reader(pattern: Sentence, table: Table) -> Iterator[Iterable[Cast]]:
     """The ways to give each role its own player: for each reader, if it names one, else once."""
-    roles = _roles(pattern)
+    roles, seats = _roles(pattern), len(table.players)
     named = sorted(roles - {"reader"})
 
     def casts(reader: Cast) -> Iterator[Cast]:
@@ -101,7 +103,9 @@ def _casts_by_reader(pattern: Sentence, seats: int) -> Iterator[Iterable[Cast]]:
         if len(free) < len(named) and not pattern.claim:
             free = list(range(seats))  # the family's sentence comes up, even with too few players
         for chosen in permutations(free, len(named)):
-            yield {**reader, **dict(zip(named, chosen, strict=True))}
+            cast = {**reader, **dict(zip(named, chosen, strict=True))}
+            if not (pattern.claim and any("namesake" in table.players[at] for at in cast.values())):
+                yield cast
 
     return map(casts, [{"reader": seat} for seat in range(seats)] if "reader" in roles else [{}])
 

@@ -13,9 +13,11 @@ from slaptarget.games.removal import Removal
 from slaptarget.games.times_up.events import TimesUpStart
 from slaptarget.messages import Phrase
 
+DeckSize = Literal[30, 40, 50]
+
 
 class TimesUpOptions(Struct):
-    deck_size: Literal[30, 40, 50] = 30
+    deck_size: DeckSize = 30
     colour: Literal["blue", "yellow"] = "blue"
     removal: Literal[0, 2, 4] = 2  # words that each player strikes out
     no_pass: bool = False

@@ -13,6 +13,7 @@ from slaptarget.cards import Sentence, SentenceCard
 from slaptarget.games.choices import Choices, Player
 from slaptarget.games.declic import events, patterns
 from slaptarget.games.declic.claims import as_it_stands
+from slaptarget.games.declic.dealing import DeclicOptions
 from slaptarget.games.declic.patterns import fill, suits, table_sentences
 from slaptarget.games.events import Hit, Wait
 from slaptarget.games.match import Match
@@ -45,14 +46,15 @@ NAMES = {
 FAMILY = {"Léa": 10, "Papa": 41, "Tom": 13, "Anna": 39}
 
 
-def table(ages, language="en", seated=True):
-    players = [Player(name, seat if seated else None) for seat, name in enumerate(ages)]
+def table(ages, language="en", host_reads=False):
+    players = [Player(name, seat) for seat, name in enumerate(ages)]
     given = {name: age for name, age in ages.items() if age}
-    return Choices(language=language, players=players, ages=given)
+    options = {"declic": DeclicOptions(host_reads=host_reads)}
+    return Choices(language=language, players=players, ages=given, options_by_game=options)
 
 
-def claims(ages, **options):
-    return " / ".join(pattern.claim for pattern in table_sentences(table(ages, **options)))
+def claims(ages, seated=True):
+    return " / ".join(pattern.claim for pattern in table_sentences(table(ages), seated))
 
 
 def plain_truth(pattern, ages, points, piles, **seats_named):
@@ -126,6 +128,19 @@ def test_what_is_missing_rules_a_pattern_out():
     }
 
 
+def test_a_numbered_name_has_letters_but_no_last_one():
+    against_robots = claims(dict.fromkeys(["Ana", "Robot 1", "Robot 2"]))
+    assert "you.name has A" in against_robots
+    assert "you.last" not in against_robots
+
+
+def test_two_names_that_sound_alike_are_neither_said_nor_put_in_order():
+    choices = table({"Zoé": 10, "Zoe": 12, "Papa": 41, "Tom": 13})
+    dealt = [fill(one, choices, Random(0)) for one in table_sentences(choices)]
+    assert any("Papa" in one.text for one in dealt)
+    assert not any("Zo" in one.text or "roll call" in one.text for one in dealt)
+
+
 def test_the_same_age_in_years_does_not_say_who_is_older():
     assert not re.search(r"(^|/ )player.age . other.age( /|$)|oldest", claims({"Léa": 9, "Tom": 9}))
 
@@ -159,6 +174,8 @@ def test_true_is_as_likely_as_false_even_where_few_pairs_are_true():
         ("fr", "Plus vite que {Joueur} !", "Yves", "Plus vite qu’Yves !"),
         ("fr", "Plus vite que { player } !", "Yasmine", "Plus vite que Yasmine !"),
         ("fr", "Le chat d'{player} dort.", "Tom", "Le chat de Tom dort."),
+        ("fr", "Le chat de {player} dort.", "Hélène", "Le chat d’Hélène dort."),
+        ("fr", "Le chat de {player} dort.", "Harry", "Le chat de Harry dort."),
         ("fr", "Je regarde {player}.", "Anna", "Je regarde Anna."),
         ("en", "Rio de {player}, {playr}.", "Anna", "Rio de Anna, {playr}."),
         ("en", "I like {player}.", r"{other} \1", r"I like {other} \1."),
@@ -185,9 +202,9 @@ def test_each_blank_is_another_player_if_there_are_enough():
     ],
 )
 def test_the_computer_reads_you_and_room_sentences_but_never_says_i(language, personal, shared):
-    assert suits(Sentence(personal, "each"), language, host_reads=False)
-    assert not suits(Sentence(personal, "each"), language, host_reads=True)
-    assert suits(Sentence(shared, "table"), language, host_reads=True)
+    assert suits(table(FAMILY, language), Sentence(personal, "each"))
+    assert not suits(table(FAMILY, language, host_reads=True), Sentence(personal, "each"))
+    assert suits(table(FAMILY, language, host_reads=True), Sentence(shared, "table"))
 
 
 def match_of(sentence):
