@@ -98,6 +98,21 @@ def test_in_a_race_on_phones_only_the_answers_can_be_pressed(screens, site):
         expect(phone.page.get_by_role("button")).to_have_count(len(labels))
 
 
+def test_a_tap_from_before_an_outage_is_not_sent_after_it(screens, site):
+    phone = fed_screen(screens, f"{site}/controller", PHONE)
+    table = declic(SHORT_NAMES, "en", "table").play(events.Read).play(events.Open)
+    target = TargetView("connected", seats=8, phones=True)
+    phone.feed(view := table.show(False, {"player": SHORT_NAMES[1]}, target=target))
+    phone.page.evaluate("isCutOff = true")
+    phone.button("TRUE").tap()
+    phone.shows(".offline", "No connection")
+    phone.page.evaluate("window.fetch = async () => ({ ok: true }), commands.length = 0")
+    phone.feed(view)
+    phone.page.evaluate("isCutOff = false")
+    phone.until(lambda: any(it["type"] == "touches" for it in phone.commands))
+    assert not any(it.get("touches") for it in phone.commands)
+
+
 def test_a_secret_taken_by_another_phone_is_not_taken_back(screens, site):
     phone = fed_screen(screens, f"{site}/controller", PHONE)
     table = declic(SHORT_NAMES, answer=True)

@@ -5,6 +5,7 @@ import socket
 import threading
 from contextlib import closing, suppress
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.e2e.pages_support import DOUBLE_TAP_MS, PHONE, without_usb
@@ -141,3 +142,40 @@ def test_two_phones_play_through_a_stall_a_reconnection_and_a_restart(screens, t
             for phone in ours, theirs:
                 phone.page.goto("about:blank")
                 phone.errors = [error for error in phone.errors if "net::ERR_" not in error]
+
+
+def put_out_of_sight(phone, is_hidden):
+    """A headless browser never hides a tab."""
+    script = """(value) => {
+        Object.defineProperty(document, "hidden", { value, configurable: true });
+        document.dispatchEvent(new Event("visibilitychange"));
+    }"""
+    phone.page.evaluate(script, is_hidden)
+
+
+@pytest.mark.parametrize("is_own", [False, True])
+def test_a_phone_that_is_locked_stops_the_clock_and_keeps_the_word_from_nobody(
+    screens, tmp_path, is_own
+):
+    players = [{"name": name, "team": at % 2} for at, name in enumerate(["Ana", "Ben", "Cy", "Di"])]
+    lobby = {"game": "times_up", "digital": True, "players": players, "first": "Ana", "removal": 0}
+    (tmp_path / "lobby.json").write_text(json.dumps(lobby))
+    with play(tmp_path, launcher=without_usb()) as daemon:
+        ours, other = (screens(PHONE).visit(f"{daemon.url}/controller") for _ in range(2))
+        ours.command(type="start", step=ours.view["step"])
+        ours.command(type="claim", name="Ana") if is_own else ours.tap("I’m ready")
+        ours.decide("Go!")
+        word = word_on(ours)
+        put_out_of_sight(ours, True)
+        other.until(lambda: other.view["paused"] == "phone")
+        put_out_of_sight(ours, False)
+        other.until(lambda: other.view["paused"] is None)
+        ours.shows(".secret", word)
+
+        # As when the code is scanned again, which opens another tab.
+        put_out_of_sight(ours, True)
+        other.until(lambda: other.view["paused"] == "phone")
+        other.command(type="claim", name="Ana")
+        other.shows(".secret", word)
+        for phone in ours, other:
+            phone.page.goto("about:blank")

@@ -21,6 +21,7 @@ NETWORKS = {
         (least := random.uniform(0, 270), least + 30) for _ in range(2)
     ],
     "300 ms one way and none back": lambda random: random.sample([(0, 1), (299, 300)], 2),
+    "power saving": lambda random: ((2, 310), (2, 4)),
 }
 
 
@@ -78,7 +79,8 @@ class PhoneRoom:
         self.random, self.now_us = Random(seed), 10**9
         self._due, self._order = [], count()
         self.handsets = [Handset(self, NETWORKS[network](self.random)) for _ in range(players)]
-        self.lines, self.match, self._target = [], Match(declic(players)), PhoneTarget()
+        self.lines, self._target = [], PhoneTarget()
+        self.match = Match(declic(players, phones=True))
         self.referee = Referee(self.match, lambda lines, _: self.lines.extend(lines), True)
         self._tick()
         self.wait(2500 * MS)

@@ -17,16 +17,15 @@ class SecretHolder:
         self._shown_step: str | None = None
 
     def follow(self, offer: SecretOffer | None, controllers: Sequence[Client]) -> None:
-        """Call before each view. `controllers` are those connected, the newest last."""
+        """Call before each view, with the controllers that are connected."""
         key = offer.key if offer else None
         if key != self._key:  # so an undo shows no old secret to a phone that has changed hands
             self.client, self._key, self._phone = None, key, None
         if self.client not in controllers:
-            self.client = None
-        own = [client for client in controllers if offer and client.player == offer.holder]
-        # A phone that reconnects is there twice, until its old socket is found to be dead.
-        if own and self.client in (None, *own[:-1]):
-            self._give(own[-1], phone=None, reports_shown=True)
+            owners = (client for client in controllers if offer and client.player == offer.holder)
+            self.client, self._reports_shown = next(owners, None), True
+            if self.client:
+                self._phone = None
 
     def ask(self, client: Client, ready: Ready) -> None:
         if ready.key is None:
@@ -40,7 +39,7 @@ class SecretHolder:
             return  # nobody tapped, so nobody needs an answer
         if self.client and not (is_back or ready.take_over):
             raise Rejected("refused", Phrase("table.secret_is_held"))
-        self._give(client, ready.phone, reports_shown=ready.phone is not None)
+        self.client, self._phone, self._reports_shown = client, ready.phone, ready.phone is not None
 
     def note_shown(self, client: Client, step: str) -> None:
         if client is self.client:
@@ -49,6 +48,3 @@ class SecretHolder:
     def has_shown(self, step: str) -> bool:
         """A program that does not say what it has shown is taken to show all that it is sent."""
         return self.client is not None and (self._shown_step == step or not self._reports_shown)
-
-    def _give(self, client: Client, phone: str | None, reports_shown: bool) -> None:
-        self.client, self._phone, self._reports_shown = client, phone, reports_shown

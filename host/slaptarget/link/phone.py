@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from slap_protocol import codes, ticks
-from slap_protocol.reports import Heartbeat, Hello, Hit, Release
+from slap_protocol.reports import Heartbeat, Hello, Hit, Lost, Release
 from slaptarget.link.errors import NoTarget
 from slaptarget.link.keeper import Disconnected, LinkNews
 
@@ -84,9 +84,8 @@ class PhoneTarget:
         if is_whole:
             watermark_us = min((phone.watermark_us for phone in phones.values()), default=host_us)
             if not self._is_connected:
-                news.append(_HELLO)
                 self._is_connected, self._reported_us, self._pads_down = True, watermark_us, 0
-                news.append(self._heartbeat())
+                news += [_HELLO, self._heartbeat()]
             self._followed = phones
             news += self._reports(watermark_us)
         return news
@@ -98,7 +97,7 @@ class PhoneTarget:
             self._reported_us = until_us
             yield self._heartbeat()
 
-    def _touches(self, until_us: int) -> Iterator[Hit | Release]:
+    def _touches(self, until_us: int) -> Iterator[Hit | Release | Lost]:
         phones = self._followed
         while next_ones := [(p.touches[0].host_us, s) for s, p in phones.items() if p.touches]:
             touch_us, seat = min(next_ones)
@@ -110,10 +109,11 @@ class PhoneTarget:
                 continue
             self._pads_down ^= 1 << pad
             # One that comes behind the watermark is put on it, and is that much less certain.
-            self._reported_us = max(self._reported_us, touch_us)
-            uncertainty_us = min(touch.uncertainty_us + self._reported_us - touch_us, ticks.MASK)
-            at_us = self._reported_us
-            yield Hit(pad, at_us, uncertainty_us) if touch.is_down else Release(pad, at_us)
+            at_us = self._reported_us = max(self._reported_us, touch_us)
+            if touch.is_down:
+                yield Hit(pad, at_us, min(touch.uncertainty_us + at_us - touch_us, ticks.MASK))
+            else:  # a reader's lift that was moved far would make prompt hands seem early
+                yield Release(pad, at_us) if at_us - touch_us <= _DELIVERY_US else Lost(1)
 
     def _heartbeat(self) -> Heartbeat:
         return Heartbeat(self._reported_us, 0, self._pads_down, (codes.PAD_OK,) * codes.MAX_PADS)

@@ -55,7 +55,7 @@ def test_a_players_own_phone_gets_their_secrets_and_no_others():
     holder, holders = SecretHolder(), []
     for name, connected in [
         ("Ana", [ana, ben]),
-        ("Ana", [ana, ben, ana_again]),
+        ("Ana", [ben, ana_again]),
         ("Ben", [ana, ben]),
         ("Zoé", [ana, ben]),
     ]:

@@ -81,8 +81,21 @@ def test_a_race_that_may_lack_a_hand_is_void_and_play_goes_on(trouble):
 def test_a_touch_that_its_page_heard_late_is_too_close_to_call():
     room = PhoneRoom(0, players=4)
     room.read()
-    race(room, {"delivery_us": 700 * MS})
+    race(room, {"delivery_us": 700 * MS, "for_us": 5 * SECOND})
     assert room.match.state.awaiting_pick
+
+
+def test_a_last_word_that_its_page_heard_late_makes_nobody_early():
+    room = PhoneRoom(0, players=3)
+    room.handsets[0].tap(room.now_us, for_us=1500 * MS, delivery_us=900 * MS)
+    room.wait(1450 * MS)
+    room.handsets[1].tap(room.now_us + 100 * MS)
+    room.handsets[2].tap(room.now_us + 700 * MS)
+    room.wait(3 * SECOND)
+    room.referee.submit(events.Truth(0, answer=True), None, room.now_us * 1000)
+    room.wait(SECOND)
+    assert events.Void in map(type, room.lines)
+    assert not any(room.match.state.points)
 
 
 def test_a_clock_that_stood_still_in_a_sleep_is_measured_again():

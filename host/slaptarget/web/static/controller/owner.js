@@ -24,10 +24,8 @@ export function followOwner(isFirst) {
   const { player } = page.you;
   if (player && !hasAsked) remember(player);
   if (isFirst || !isFree(owner)) hasAsked = false;
-  if (!player && isFree(owner) && !hasAsked && !document.hidden) hasAsked = claim(owner);
+  if (!player && isFree(owner) && !hasAsked) hasAsked = claim(owner);
 }
-
-document.addEventListener("visibilitychange", () => page.view && followOwner(false));
 
 function want(toSay) {
   wantsToSay = toSay;

@@ -35,9 +35,10 @@ export const request = (method, path, body, parameters) =>
 
 /**
  * `onMessage(message, isFirst)` is told which message opens each connection, and `onLost(isRefused)`
- * whether this browser lacks a link. `answer(ping)` may give a command to send back. Returns `send`.
+ * whether this browser lacks a link. `answer(ping)` may give a command to send back. There is no
+ * connection while `isAway()`. Returns `send`.
  */
-export function connect(path, onMessage, onLost, answer) {
+export function connect(path, onMessage, onLost, answer, isAway) {
   let socket = null;
   let checks = 0;
 
@@ -50,9 +51,8 @@ export function connect(path, onMessage, onLost, answer) {
       const message = JSON.parse(data);
       checks = 0;
       if (message.ping) return socket.send(JSON.stringify(answer?.(message.ping)) ?? "");
-      const wasFirst = isFirst;
+      onMessage(message, isFirst);
       isFirst = false;
-      onMessage(message, wasFirst);
     };
   }
 
@@ -72,12 +72,14 @@ export function connect(path, onMessage, onLost, answer) {
     else onLost(reply.status === 403);
   }
 
-  setInterval(() => {
+  function check() {
     checks += 1;
-    if (socket && checks >= SILENT_CHECKS) drop();
-    if (!socket && checks % CHECKS_A_KNOCK === 0) knock();
-  }, CHECK_MS);
+    if (socket && (checks >= SILENT_CHECKS || isAway?.())) drop();
+    if (!socket && checks % CHECKS_A_KNOCK === 0 && !isAway?.()) knock();
+  }
 
+  setInterval(check, CHECK_MS);
+  document.addEventListener("visibilitychange", check);
   open();
   return (command) => {
     if (socket?.readyState !== WebSocket.OPEN) return false;

@@ -6,10 +6,11 @@ import { render } from "./dom.js";
 import { fitText } from "./fit.js";
 import { setLanguage } from "./language.js";
 import { guardTaps, refuseStrayTaps, watchPresses } from "./taps.js";
-import { answerPing } from "./touches.js";
+import { answerPing, forgetTouches } from "./touches.js";
 
 const ERROR_SHOWN_MS = 6000;
 const REFUSAL_SHOWN_MS = 2500;
+const IS_A_PHONE = matchMedia("(pointer: coarse)").matches;
 
 export const page = {
   role: null,
@@ -72,11 +73,14 @@ export function startPage(role, games, screen, onView) {
   transmit = connect(
     `/ws/${role}`,
     (message, isFirst) => {
+      if (isFirst) forgetTouches();
       isNewConnection ||= isFirst;
       whenReleased(() => show(message));
     },
     (refused) => whenReleased(() => change({ online: false, refused })),
-    (ping) => answerPing(ping, page.you?.player),
+    (ping) => (page.you?.player ? answerPing(ping) : undefined),
+    // Out of sight, a phone can be neither slapped nor read, and its clock may stop.
+    () => document.hidden && (page.you?.player || (page.you?.secret && IS_A_PHONE)),
   );
   refuseStrayTaps((code) => showError({ code }, REFUSAL_SHOWN_MS));
   keepScreenAwake();

@@ -2,7 +2,7 @@
 // with the answer to its next ping. By those answers the daemon measures this phone's clock.
 
 const MOST_IN_AN_ANSWER = 100;
-const OLDEST_STAMP_MS = 2000;
+const OLDEST_STAMP_MS = 3000; // a page that stalls for longer has been missed
 
 const touches = [];
 /** For each finger that is down, its button. */
@@ -14,7 +14,7 @@ const isHeld = (button) => [...fingers.values()].includes(button);
 function note(button, isDown, stampMs) {
   const nowMs = performance.now();
   // After a sleep, some browsers stamp events by another clock.
-  const ms = Math.abs(nowMs - stampMs) < OLDEST_STAMP_MS ? stampMs : nowMs;
+  const ms = nowMs - stampMs < OLDEST_STAMP_MS ? Math.min(stampMs, nowMs) : nowMs;
   touches.push([microseconds(ms), button.matches(".is-true"), isDown]);
   button.ariaPressed = isDown;
 }
@@ -34,13 +34,14 @@ export const asPad = {
   oncontextmenu: (event) => event.preventDefault(),
 };
 
-/** A phone that is out of sight cannot be slapped, so it says nothing and is missed. */
-export function answerPing(ping, isAPlayers) {
+/** Those from before a lost link were meant for an earlier sentence. */
+export const forgetTouches = () => touches.splice(0);
+
+export function answerPing(ping) {
   // A button that has left the screen may never report its finger's going.
   for (const [pointerId, button] of fingers) {
     if (!button.isConnected) lift({ pointerId, timeStamp: performance.now() });
   }
   const latest = touches.splice(0, MOST_IN_AN_ANSWER);
-  if (!isAPlayers || document.hidden) return undefined;
   return { type: "touches", ping, now_us: microseconds(performance.now()), touches: latest };
 }

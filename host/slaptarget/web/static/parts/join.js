@@ -11,8 +11,7 @@ export const openJoinSheet = () => openSheet(() => sheet(t("phone"), joinPanel()
 
 export function qrCode(url = page.you.join_url) {
   // The browser must not reuse the picture of a token that has since changed.
-  const edition = [...url].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 65521, 0);
-  const src = withToken("/api/qr.svg", { address: url.split("/")[2], edition });
+  const src = withToken("/api/qr.svg", { address: url.split("/")[2], edition: url.slice(-4) });
   return h("img.qr", { src, alt: t("qr_code") });
 }
 
