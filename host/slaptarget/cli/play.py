@@ -10,13 +10,7 @@ import click
 from slaptarget.announce.piper import Piper
 from slaptarget.announce.speech import Speech
 from slaptarget.cli.output import language_option, user_language, warn
-from slaptarget.cli.serving import (
-    allow_origin_option,
-    http_option,
-    no_browser_option,
-    open_browser,
-    run_until_stopped,
-)
+from slaptarget.cli.serving import open_browser, page_options, run_until_stopped
 from slaptarget.daemon.log import background_log
 from slaptarget.daemon.wiring import Daemon
 from slaptarget.decks import read_deck
@@ -47,20 +41,18 @@ _PATH = click.Path(path_type=Path)
     show_default=True,
     help="The electrical surroundings of the virtual target.",
 )
-@http_option
+@page_options
 @click.option(
     "--lan/--no-lan",
     default=None,
     help="Let phones on the home network join, or not. By default, as the lobby last chose.",
 )
 @click.option("--advertise", metavar="HOST[:PORT]", help="The address to put in the QR code.")
-@allow_origin_option
 @click.option("--data", type=_PATH, metavar="DIR", help="Where games are saved.")
 @click.option("--deck", "deck_paths", type=_PATH, metavar="FILE", multiple=True, help="Your deck.")
 @click.option("--start", type=_PATH, metavar="RECORDING", help="Skip the lobby: set up as in it.")
 @click.option("--resume", is_flag=True, help="Skip the lobby if the last game is unfinished.")
 @language_option
-@no_browser_option
 @click.option(
     "--voice",
     type=lambda text: Path(text) if Path(text).is_file() else text,

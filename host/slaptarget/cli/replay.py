@@ -18,13 +18,7 @@ from slaptarget.cli.output import (
     user_language,
     warn,
 )
-from slaptarget.cli.serving import (
-    allow_origin_option,
-    http_option,
-    no_browser_option,
-    open_browser,
-    run_until_stopped,
-)
+from slaptarget.cli.serving import open_browser, page_options, run_until_stopped
 from slaptarget.daemon.log import background_log
 from slaptarget.errors import CheckFailed, UserError
 from slaptarget.messages import Language, Phrase, words
@@ -50,9 +44,7 @@ from slaptarget.recordings.saved_games import default_folder, last_journal
     type=click.FloatRange(0.01, 1000),
     help="For --show and --wire: 2 is twice as fast. Alone, it means --show.",
 )
-@http_option
-@allow_origin_option
-@no_browser_option
+@page_options
 def command(
     file: Path | None,
     as_json: bool,

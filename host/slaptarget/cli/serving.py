@@ -5,7 +5,7 @@ import re
 import signal
 import threading
 import webbrowser
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 
 import click
@@ -43,7 +43,7 @@ http_option = click.option(
     callback=_parse_address,
     help="Where to serve the pages.",
 )
-allow_origin_option = click.option(
+_allow_origin_option = click.option(
     "--allow-origin",
     "origins",
     metavar="URL",
@@ -51,7 +51,12 @@ allow_origin_option = click.option(
     callback=lambda _context, _option, urls: tuple(map(_origin, urls)),
     help="Let this site's pages read the public feed. Can be repeated.",
 )
-no_browser_option = click.option("--no-browser", is_flag=True, help="Do not open the display.")
+
+
+def page_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives the command `http`, `origins` and `no_browser`."""
+    no_browser = click.option("--no-browser", is_flag=True, help="Do not open the display.")
+    return http_option(_allow_origin_option(no_browser(command)))
 
 
 def open_browser(url: str) -> None:
