@@ -75,5 +75,14 @@ def test_the_check_notices_what_does_not_fit(screens, site):
     assert any("Marie-Charlotte" in fault for fault in screen.page.evaluate("overflows()"))
 
 
+def test_a_name_is_not_typed_under_the_start_bar(screens, site):
+    screen = fed_screen(screens, f"{site}/controller", PHONE)
+    screen.feed(lobby(SHORT_NAMES[:2], "fr"))
+    field = screen.page.locator("input[name=player]")
+    field.focus()
+    box = field.bounding_box()
+    assert box["y"] + box["height"] <= screen.page.locator(".start").bounding_box()["y"]
+
+
 def test_the_long_names_are_the_longest_allowed():
     assert {len(name) for name in LONG_NAMES} == {24}
