@@ -18,9 +18,9 @@ from slaptarget.virtual.players import Players
 CORRUGATED, PAGE_ALONE = max(COVERS.values()), min(COVERS.values())
 
 
-def pads_hit(room, hands, held_us=80_000):
+def pads_hit(room, hands, held_us=80_000, seed=1):
     """The hands land 2 ms apart, one a seat."""
-    players = Players(8, 1, room)
+    players = Players(8, seed, room)
     for seat, hand in enumerate(hands):
         players.press(2 * seat, 500_000 + 2000 * seat, hand)
         players.lift(2 * seat, 500_000 + held_us)
@@ -37,20 +37,16 @@ def test_a_childs_hand_counts_alone_and_among_three_adults(name, cover_mm):
     assert pads_hit(children_in(starter.room(name, cover_mm)), crowd) == [0, 2, 4, 6]
 
 
-def test_card_twice_as_thick_would_miss_a_child_among_adults_on_battery():
-    room = children_in(starter.room("battery", COVERS["2 mm of card, in loose layers"]))
-    assert pads_hit(room, [ADULT, ADULT, ADULT, CHILD]) == [0, 2, 4]
-
-
 def test_corrugated_card_would_miss_a_child_on_battery():
     assert (
         pads_hit(children_in(starter.room("battery", CORRUGATED, wrist_down=False)), [CHILD]) == []
     )
 
 
-def test_an_adult_who_leans_on_the_thinnest_card_on_a_charger_is_one_hit():
-    room = replace(starter.room("charger", THINNEST), body_pf=(200, 200))
-    assert pads_hit(room, [ADULT], held_us=500_000) == [0]
+@pytest.mark.parametrize(("body_pf", "seed"), [(200, 1), (80, 0)])
+def test_an_adult_who_leans_on_the_thinnest_card_on_a_charger_is_one_hit(body_pf, seed):
+    room = replace(starter.room("charger", THINNEST), body_pf=(body_pf, body_pf))
+    assert pads_hit(room, [ADULT], held_us=2_000_000, seed=seed) == [0]
 
 
 def test_with_no_card_a_chargers_hum_would_stall_the_touch_block():

@@ -41,7 +41,8 @@ _MOVED_US = const(2)
 _FIDGETED_US = const(3)
 _STILLED_US = const(4)  # when it was last found still
 _MOVES = const(5)  # in a row, each soon after the last
-_WORDS = const(6)
+_UNCAPPED = const(6)  # the usual level with no cap, at which any large hand would seem still
+_WORDS = const(7)
 
 
 class Holds:
@@ -63,7 +64,7 @@ class Holds:
         level = ptr32(self._levels.levels)[pad]
         largest = ptr32(self._thresholds)[pad] * _WILDEST_THRESHOLDS
         words[at + _USUAL] = (level if level < largest else largest) << _FINE_BITS
-        words[at + _SETTLED] = words[at + _USUAL]
+        words[at + _SETTLED] = words[at + _UNCAPPED] = level << _FINE_BITS
         words[at + _MOVED_US] = words[at + _FIDGETED_US] = ptr32(self.felt_us)[pad] = now_us
         self.still = int(self.still) & (-1 ^ 1 << pad)
         return 0
@@ -101,14 +102,18 @@ class Holds:
             at = pad * _WORDS
             largest = thresholds[pad] * _WILDEST_THRESHOLDS
             level = (levels[pad] if levels[pad] < largest else largest) << _FINE_BITS
-            usual = words[at + _USUAL] + (level - words[at + _USUAL]) // steps
-            words[at + _USUAL] = usual
+            words[at + _USUAL] += (level - words[at + _USUAL]) // steps
+            mean = words[at + _UNCAPPED]
+            mean += ((levels[pad] << _FINE_BITS) - mean) // steps
+            words[at + _UNCAPPED] = mean
 
-            moved = usual - words[at + _SETTLED]
-            wander = (_WANDER_COUNTS << _FINE_BITS) + (usual * _WANDER_SHARE >> _SHARE_BITS)
+            moved = mean - words[at + _SETTLED]
+            wander = (_WANDER_COUNTS << _FINE_BITS) + (mean * _WANDER_SHARE >> _SHARE_BITS)
             still_us = (now_us - words[at + _MOVED_US]) & _TICKS_MASK
-            if moved > wander or moved < 0 - wander:
-                words[at + _SETTLED] = usual
+            # Hum swings a body's level round a steady mean, and its crests would pass for slaps.
+            swings = (levels[pad] - (mean >> _FINE_BITS)) * 2 > thresholds[pad]
+            if swings or moved > wander or moved < 0 - wander:
+                words[at + _SETTLED] = mean
                 words[at + _MOVED_US] = now_us
                 if still_us > _FIDGET_US:
                     words[at + _MOVES] = 0
