@@ -71,7 +71,7 @@ async def test_a_reset_and_a_stray_ctrl_c_each_void_the_reading_and_the_game_goe
                 assert page.game["reading"] is None
                 assert "missed a hand" in page.view["captions"][0]["text"]
         daemon.wait_for_line("Let's go on")
-        await board_time(board, board.uptime_us() + 1500 * MS)
+        await board_time(board, board.uptime_us() + 3200 * MS)  # a race any sooner may lack a hand
         async with daemon.page() as page:
             board.slap({3: 0, 5: 20 * MS})
             await page.until(lambda: page.game["reading"])

@@ -54,8 +54,8 @@ class DeclicPlayers(Bot[DeclicState]):
         race = self.race
         if self._answer_a_voice(state, set(state.answering), REACTION_US):
             return
-        is_unnoticed = race and race.state is state and race.hits and not self._has_vouched
-        if race is None or not (state.reading or is_unnoticed):
+        is_unnoticed = race and race.hits and race.state.last is state.last and not state.reading
+        if race is None or not (state.reading or (is_unnoticed and not self._has_vouched)):
             self._has_vouched = False
             self._play(self._draw_race(state, now_us))
         elif is_unnoticed or open_question(state) or not state.is_marked:

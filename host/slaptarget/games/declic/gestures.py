@@ -10,7 +10,13 @@ from typing import NamedTuple
 from slaptarget.games.declic import events, race
 from slaptarget.games.declic.pad_record import FOREVER_US, PadRecord, Span
 from slaptarget.games.declic.questions import open_question
-from slaptarget.games.declic.race import GIVE_UP_US, HOVER_US, LONGEST_READ_US, REACTION_US
+from slaptarget.games.declic.race import (
+    GIVE_UP_US,
+    HOVER_US,
+    LONGEST_READ_US,
+    REACTION_US,
+    READ_HOLD_US,
+)
 from slaptarget.games.declic.reading import PATIENCE_US, Reading, first_hand_stands, may_go_on
 from slaptarget.games.declic.rules import deadline_us, draw_lots
 from slaptarget.games.declic.state import DeclicState
@@ -23,6 +29,7 @@ DOUBLE_TAP_US = 250_000
 DRUM_US = 600_000  # taps closer than this are idle fingers
 NOTICE_US = 400_000  # nobody answers a question sooner
 NARRATE_US = 6_000_000  # time to hear the verdict before the host reads on
+_FIRST_LANDING_US = 2_000_000  # until then, a palm that is back does not begin the sentence again
 _HANDS_OFF_US = 5_000_000  # how long the screen asks for the pads to be cleared
 
 
@@ -82,8 +89,8 @@ class DeclicGestures(Gestures[DeclicState]):
         if state.reading is None:
             was_judged = state.last is not before.last and state.before_last is not None
             self._begin_again(t_us, doubt_us=0 if was_judged else REACTION_US)
-            if before.reading and before.reading.held and self._began_us < t_us:
-                self._record.blind_us = t_us  # the reader may be going on with a void sentence
+            if state.sentence and before.reading and before.reading.held and self._began_us < t_us:
+                self._record.blind_us = t_us  # the reader may go on with the one that was swapped
         elif before.reading is None or (state.reading.held and not before.reading.held):
             self._began_us = t_us
 
@@ -120,10 +127,14 @@ class DeclicGestures(Gestures[DeclicState]):
         hand, reading = self._hand(pad), self.state.reading
         touch = None if hand is None else self._record.lift(hand, t_us)
         if touch is None or not self._speaks_for_the_table(seat := touch.hand // 2):
+            if touch and self._is_pile and not reading:
+                self._tap = None  # a race that comes after a tap is not what the tap was for
             return []
         if reading and reading.held:
             is_the_hold = touch.from_us <= self._began_us or not self._down(seat)
             return [events.Open(t_us)] if is_the_hold and not reading.by_host else []
+        if self.state.setup.phones:  # they have buttons of their own for the truth
+            return []
         tap = _Tap(t_us, yes=bool(touch.hand % 2))
         if reading and (reading.closed or self._pile_is_complete(reading, t_us)):
             # A tap that was on its way as slapping closed is no answer to a question put then.
@@ -131,7 +142,8 @@ class DeclicGestures(Gestures[DeclicState]):
             was_asked = not open_question(self.state) or touch.from_us >= asked_us
             answer = self._answer(tap) if was_asked and self._is_tap(touch, DOUBLE_TAP_US) else None
             return [answer] if answer else []
-        if (reading is None or may_go_on(reading, t_us)) and self._is_tap(touch, DRUM_US):
+        may_end_it = may_go_on(reading, t_us) if reading else touch.length_us < READ_HOLD_US
+        if may_end_it and self._is_tap(touch, DRUM_US):
             self._tap = tap._replace(t_us=t_us + DRUM_US)
         return []
 
@@ -164,7 +176,7 @@ class DeclicGestures(Gestures[DeclicState]):
         else:
             due.append(self._readers_hold(reading) or self._closing(reading))
         if reading and reading.closed:
-            went_us = race.next_race_us(self._record, state, self._closed_us)
+            went_us = race.next_race_us(self._record, state, self.has_centre, self._closed_us)
             due.append(events.Void(went_us) if went_us else None)
         if state.awaiting_pick and not (has_controller or open_question(state)):
             due.append(draw_lots(state, self._changed_us + LOTS_US))
@@ -180,6 +192,7 @@ class DeclicGestures(Gestures[DeclicState]):
         hit = Hit(t_us, seat, "right" if is_right else "left", uncertainty_us, left_us)
         self._record.landings.append(hit)
         if reading is None:
+            self._tap = None
             return []
         if reading.takes_hands and not reading.hands and not race.is_whole(self._record, t_us):
             return [events.Void(t_us, hand_may_be_lost=True)]
@@ -211,8 +224,12 @@ class DeclicGestures(Gestures[DeclicState]):
             return None
         if reading.closed:
             return events.AskEach(t_us) if self._has_answers(t_us) else None
-        is_unanswered = reading.takes_hands and not reading.hands and not self._lunge_us(reading)
-        return events.Read(t_us, again=True) if is_unanswered and not reading.by_host else None
+        if reading.hands or reading.by_host or reading.open_us is None or not reading.takes_hands:
+            return None
+        t_us = max(pressed_us + READ_HOLD_US, reading.open_us + _FIRST_LANDING_US)
+        sat_back = race.sat_back_us(self._record, state, reading.open_us)
+        is_unanswered = sat_back or not self._likely_seats(reading, t_us)
+        return events.Read(t_us, again=True) if is_unanswered else None
 
     def _closing(self, reading: Reading) -> Event | None:
         """The rules close on hands that were felt. No other hand shortens the wait for one."""
@@ -222,8 +239,12 @@ class DeclicGestures(Gestures[DeclicState]):
             return Wait(closing_us - 1) if self._untimed(reading, closing_us - 1) else None
         if reading.open_us is None:
             return None
-        if last_left_us := self._lunge_us(reading):
-            return events.Close(race.pile_is_still_us(reading.open_us, last_left_us))
+        if self._is_pile:
+            facts = self._record, self.state, reading.open_us
+            if left_us := race.lunge_us(*facts):
+                return events.Close(race.pile_is_still_us(reading.open_us, left_us))
+            if self.has_centre and not reading.hands and (left_us := race.sat_back_us(*facts)):
+                return events.Void(race.pile_is_still_us(reading.open_us, left_us))
         if not (self.state.is_marked or reading.by_host):
             return None
         t_us = reading.open_us + GIVE_UP_US
@@ -249,17 +270,15 @@ class DeclicGestures(Gestures[DeclicState]):
         word_us = reading.open_us
         if word_us is None:
             word_us = min((hand.t_us for hand in reading.hands), default=t_us) - REACTION_US
-        hits = race.untimed_hands(self._record, self.state, self.has_centre, word_us, t_us)
+        hits = race.untimed_hands(self._record, self.state, word_us, t_us)
         return [hit for hit in hits if first_hand_stands(reading, hit, "pile") != reading]
 
-    def _lunge_us(self, reading: Reading) -> int | None:
-        if not self._is_pile or reading.open_us is None:
-            return None
-        return race.lunge_us(self._record, self.state, reading.open_us)
+    def _likely_seats(self, reading: Reading, t_us: int) -> set[int]:
+        return {hit.seat for hit in self._untimed(reading, t_us) if hit.in_pile == "likely"}
 
     def _pile_is_complete(self, reading: Reading, t_us: int) -> bool:
         """The reader can see that it is, though some of its hands were not felt."""
-        likely = {hit.seat for hit in self._untimed(reading, t_us) if hit.in_pile == "likely"}
+        likely = self._likely_seats(reading, t_us)
         seats = likely.union(hand.seat for hand in reading.hands)
         return bool(likely) and seats == set(self.state.answering)
 

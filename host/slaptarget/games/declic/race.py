@@ -38,7 +38,7 @@ def recognise(
     if state.reading or state.finished or state.host_reads:
         return None
     race = _felt_race(record, state, vouched_us)
-    if state.setup.style == "pile" and not has_centre:
+    if state.setup.style == "pile" and (vouched_us or not has_centre):
         race = race or _unfelt_race(record, state, vouched_us)
     return race or (None if vouched_us else _announced(record, state))
 
@@ -59,22 +59,31 @@ def is_whole(record: PadRecord, first_us: int, holds: Sequence[Span] = ()) -> bo
 
 
 def lunge_us(record: PadRecord, state: DeclicState, open_us: int) -> int | None:
-    """When the last hand left, if every player has sent one. All of them is only sitting back."""
-    sent = [away for away in _long_absences(record, state) if away.from_us >= open_us - REACTION_US]
-    hands = {away.hand for away in sent}
-    is_everyone = {hand // 2 for hand in hands} == set(state.answering)
-    return sent[-1].from_us if is_everyone and hands != set(_hands(state)) else None
+    """When the last hand left, if every player has sent one."""
+    sent = _absences(record, state, open_us - REACTION_US, HOVER_US)
+    is_everyone = {away.hand // 2 for away in sent} == set(state.answering)
+    return sent[-1].from_us if is_everyone and not sat_back_us(record, state, open_us) else None
 
 
-def next_race_us(record: PadRecord, state: DeclicState, closed_us: int) -> int | None:
+def sat_back_us(record: PadRecord, state: DeclicState, open_us: int) -> int | None:
+    """When the last hand left, if both of every player's have."""
+    sent = _absences(record, state, open_us - REACTION_US, HOVER_US)
+    return sent[-1].from_us if {away.hand for away in sent} == set(_hands(state)) else None
+
+
+def next_race_us(
+    record: PadRecord, state: DeclicState, has_centre: bool, closed_us: int
+) -> int | None:
     """When the hands went again, if the reader has read on without settling the last sentence."""
+    are_resting = all(record.down(2 * s) or record.down(2 * s + 1) for s in state.answering)
     for hold in _holds(record, state):
-        if hold.is_over and hold.from_us > closed_us:
+        if hold.is_over and hold.until_us > closed_us + READ_HOLD_US:
             hits = [hit for hit in record.landings if 0 <= hit.t_us - hold.until_us < PATIENCE_US]
             if len({hit.seat for hit in hits}) >= min(2, len(state.answering)):
                 return hits[-1].t_us
-            if state.setup.style == "pile" and (left_us := lunge_us(record, state, hold.until_us)):
-                return max(left_us, hold.until_us)
+            may_be_unfelt = state.setup.style == "pile" and are_resting and (hits or not has_centre)
+            if may_be_unfelt and (left_us := lunge_us(record, state, hold.until_us)):
+                return max(left_us, hold.until_us, *(hit.t_us for hit in hits))
     return None
 
 
@@ -83,42 +92,37 @@ def pile_is_still_us(open_us: int, last_left_us: int) -> int:
     return max(open_us + PATIENCE_US, last_left_us + HOVER_US)
 
 
-def untimed_hands(
-    record: PadRecord, state: DeclicState, has_centre: bool, word_us: int, t_us: int
-) -> list[Hit]:
+def untimed_hands(record: PadRecord, state: DeclicState, word_us: int, t_us: int) -> list[Hit]:
     """Every hand that may be in the pile unfelt, the likelier first. The last word was then."""
     landed_us = {hit.seat: hit.t_us for hit in reversed(record.landings) if hit.t_us >= word_us}
-
-    def is_above(away: Span) -> bool:
-        """A centre feels the bottom hand, and may miss one that lands on it."""
-        below_us = range(word_us - PATIENCE_US, away.from_us + _ORDINARY_FLIGHT_US)
-        return any(hit.t_us in below_us for hit in record.landings)
+    # If nothing was felt, the centre says no more than none at all.
+    bottom_us = next((h.t_us for h in record.landings if h.t_us >= word_us - PATIENCE_US), None)
 
     def may_have_landed(away: Span) -> bool:
         if away.from_us > landed_us.get(away.hand // 2, t_us):
             return False
-        if has_centre:
-            is_their_slap = away.hand // 2 not in landed_us and is_above(away)
-            shortest_us = _SLAP_AND_BACK_US if is_their_slap else HOVER_US
-            return away.until_us > word_us and away.length_us >= shortest_us
-        is_recent = away.from_us >= max(record.since_us, word_us - PATIENCE_US)
-        return (is_recent or away.until_us > word_us) and away.length_us >= _ROUND_TRIP_US
+        if bottom_us is None:
+            is_recent = away.from_us > record.since_us or away.until_us > word_us
+            return is_recent and away.length_us >= _ROUND_TRIP_US
+        shortest_us = HOVER_US if away.hand // 2 in landed_us else _SLAP_AND_BACK_US
+        return away.until_us > word_us and away.length_us >= shortest_us
 
     def odds(away: Span) -> Odds:
-        if has_centre:
-            fits = is_above(away) and away.from_us >= word_us - EARLY_US
-        else:
+        if bottom_us is None:
             fits = away.from_us >= word_us - REACTION_US
+        else:  # a centre seldom misses the bottom hand
+            fits = away.from_us >= max(word_us - EARLY_US, bottom_us - _ORDINARY_FLIGHT_US)
         return "likely" if fits and away.length_us >= HOVER_US else "unlikely"
 
-    def time_in_the_race_us(away: Span) -> int:
+    def in_the_race_us(away: Span) -> int:
         return min(away.until_us, t_us) - max(away.from_us, word_us)
 
     hits = []
-    for hand in _hands(state):
-        if absences := list(filter(may_have_landed, record.absences(hand))):
-            away = max(absences, key=time_in_the_race_us)
-            hits.append(_untimed(away, t_us, odds(away)))
+    for seat in state.answering:
+        hands = (filter(may_have_landed, record.absences(2 * seat + side)) for side in (0, 1))
+        sent = [away for one in hands if (away := max(one, key=in_the_race_us, default=None))]
+        sent = [away for away in sent if away.until_us > word_us] or sent
+        hits += [_untimed(away, t_us, odds(away)) for away in sent]
     return sorted(hits, key=lambda hit: (hit.in_pile != "likely", hit.left_us))
 
 
@@ -179,20 +183,17 @@ def _felt_race(record: PadRecord, state: DeclicState, vouched_us: int | None) ->
 
 
 def _unfelt_race(record: PadRecord, state: DeclicState, vouched_us: int | None) -> Race | None:
-    """With no centre, the reader starts it: by a lift that everyone follows, or by a truth."""
-    from_us = max(record.ready_us, (vouched_us or 0) - GIVE_UP_US)
-    hits = [
-        _untimed(away, vouched_us or away.from_us, "likely")
-        for away in _long_absences(record, state)
-        if away.from_us >= from_us
-    ]
+    """If nothing is felt, the reader starts it: by a lift that everyone follows, or by a truth."""
+    from_us = (vouched_us or 0) - GIVE_UP_US
+    sent = _absences(record, state, from_us, _SLAP_AND_BACK_US if vouched_us else HOVER_US)
+    hits = [_untimed(away, vouched_us or away.from_us, "likely") for away in sent]
     holds = _holds(record, state)
     open_us, answers = _last_word(holds, hits)
     lines: Sequence[Event]
     if open_us is not None and answers:
         last_left_us = vouched_us or lunge_us(record, state, open_us)
-        if last_left_us is None or (not vouched_us and answers > len(state.answering)):
-            return None  # more hands than players: they are sitting back
+        if last_left_us is None:
+            return None
         due = events.Close(pile_is_still_us(open_us, last_left_us))
         lines = [events.Read(open_us), events.Open(open_us)]
     elif vouched_us and len({hit.seat for hit in hits}) >= min(2, len(state.answering)):
@@ -234,9 +235,12 @@ def _hands(state: DeclicState) -> list[int]:
     return [2 * seat + side for seat in state.answering for side in (0, 1)]
 
 
-def _long_absences(record: PadRecord, state: DeclicState) -> list[Span]:
+def _absences(record: PadRecord, state: DeclicState, from_us: int, for_us: int) -> list[Span]:
+    """Of the answering hands, those that began since then and were that long, in order."""
+    from_us = max(from_us, record.ready_us)
     absences = (away for hand in _hands(state) for away in record.absences(hand))
-    return sorted((a for a in absences if a.length_us >= HOVER_US), key=lambda away: away.from_us)
+    long_enough = (a for a in absences if a.from_us >= from_us and a.length_us >= for_us)
+    return sorted(long_enough, key=lambda away: away.from_us)
 
 
 def _untimed(away: Span, t_us: int, odds: Odds) -> Hit:

@@ -24,7 +24,7 @@ class Hand(Struct, frozen=True, gc=False):
     both_hands: bool = False
     left_us: int | None = None  # in a pile, when it left its pad
     presumed_us: int | None = None  # if it is untimed, when it was taken as landed
-    in_pile: Odds | None = None  # if only the table can tell whether it landed
+    in_pile: Odds | None = None  # if only the table can tell whether it landed; up to 0.2, it had
     or_else: "tuple[Hand, ...]" = ()  # what else the player may have slapped with
     may_be_later: bool = False  # it may have been given the time of a hand that it was touching
 

@@ -152,9 +152,9 @@ def test_5_nor_does_it_displace_the_hand_that_was_felt():
     assert pile.answer(YES).verdict == (1, None)
 
 
-@pytest.mark.parametrize(("away_ms", "question"), [(999, None), (1000, ("verdict", 2, None))])
-def test_5_a_hand_that_was_long_away_may_have_landed_and_come_back(away_ms, question):
-    moves = [(0, "lift", 3), (away_ms, "press", 3), *timed(5, 700)]
+@pytest.mark.parametrize(("away_ms", "question"), [(999, None), (1000, ("both", 1))])
+def test_5_a_second_hand_that_was_long_away_may_have_landed_and_come_back(away_ms, question):
+    moves = [(500, "lift", 2), (500 + away_ms, "press", 2), *timed(3, 700)]
     assert Pile().read(*moves).answer(YES).question == question
 
 
@@ -410,3 +410,79 @@ def test_one_felt_hand_of_everyones_lunge_is_a_race_once_the_reader_gives_its_tr
 def test_with_no_centre_slapping_closes_though_the_hands_are_back():
     pile = Pile(3, has_centre=False).read(*left((3, 400), (4, 500)), (1800, "press", 3))
     assert pile.answer().state.reading.closed
+
+
+def play(script, **options):
+    """`v` presses, `^` lifts and `*` lands a pad's hand, at milliseconds after a verdict."""
+    pile = Pile(3, **options)
+    pile.press(1)
+    pile.wait(SECOND)
+    pile.lift(1)
+    pile.submit(events.Truth(0, answers=(None,) * 3))
+    pile.wait(MS)
+    pile.lines.clear()
+    now_ms, moves = 1, {"v": pile.press, "^": pile.lift, "*": pile.land}
+    for move in script.split():
+        pile.wait((int(move[3:]) - now_ms) * MS)
+        now_ms = int(move[3:])
+        moves[move[0]](int(move[1]))
+    pile.wait(10 * SECOND)
+    return pile
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "v0@700 ^0@1650 ^3@2050 *3@2200 ^4@2400 *4@2600",
+        "v0@2000 ^0@3000 v0@6100 ^0@7000 ^3@7700 *3@7900 ^4@7950 *4@8100",
+        "v0@2000 ^0@2300 ^3@2350 *3@2500 ^4@2900 *4@3100",
+        "v0@2000 ^0@4000 v0@4200 ^3@4900 *3@5100 ^4@5300 *4@5500 ^0@5600",
+    ],
+    ids=["quick", "again", "tapped", "palm back"],
+)
+def test_a_short_hold_before_a_race_is_neither_its_truth_nor_its_last_word(script):
+    pile = play(script)
+    assert "Truth" not in pile.kinds
+    assert [hand.seat for hand in pile.state.reading.hands] == [1, 2]
+    assert not any(hand.early for hand in declic_view(pile.state).reading.hands)
+
+
+@pytest.mark.parametrize(
+    ("script", "has_centre"),
+    [
+        ("v0@2000 ^0@4000 ^3@4400 ^5@4700 *5@5000 v3@5300 v1@8500 ^1@8700", True),
+        ("v0@2000 ^0@4000 ^3@4400 ^5@4700 v3@4800 v5@5100 v1@8500 ^1@8700", True),
+        ("^3@4000 ^5@4200 v1@6500 ^1@6700", True),
+        ("v0@1500 ^3@4500 ^4@4700 v3@6500 v4@6500 ^0@8000 v1@11400 ^1@11600", False),
+        ("^3@4000 ^4@4200 v3@4950 v4@6000 v1@6500 ^1@6700", False),
+    ],
+    ids=["bottom hand missed", "nothing felt", "nor held", "late lift", "quickly back"],
+)
+def test_a_hand_that_went_unfelt_is_asked_about(script, has_centre):
+    pile = play(script, has_centre=has_centre)
+    assert 1 in pile.state.awaiting_pick.for_card
+
+
+def test_a_hold_that_ends_as_everyone_sits_back_is_void():
+    script = "v0@1500 ^0@4000 ^2@4100 ^3@4100 ^4@4300 ^5@4400"
+    assert play(script, cards=cards(True)).kinds[:3] == ["Read", "Open", "Void"]
+
+
+def test_with_no_centre_the_reader_can_begin_after_everyone_has_sat_back():
+    rest = "v0@1500 ^0@4000 ^2@4100 ^3@4100 ^4@4300 ^5@4400 v2@9000 v3@9000 v4@9000 v5@9000"
+    pile = play(f"{rest} v0@10000 ^0@12000 ^5@12400 ^3@12500 v1@16000 ^1@16100", has_centre=False)
+    assert pile.question == ("verdict", 2, None)
+    assert pile.answer(NO).question == ("lowest", 2)
+
+
+def test_a_printed_sentence_survives_a_second_hand_that_comes_to_rest_late():
+    pile = play("v0@1100 v1@1900 ^0@6000 ^1@6000 ^3@6400 *3@6600 ^4@6700 *4@6900")
+    assert pile.answer(YES).verdict == (1, 2)
+
+
+@pytest.mark.parametrize("has_centre", [True, False])
+def test_people_who_relax_while_the_reader_ponders_void_nothing(has_centre):
+    race = "v0@2000 ^0@4000 ^3@4400 *3@4600 ^4@4700 *4@4900"
+    script = f"{race} v0@7100 ^0@8500 ^2@8800 ^5@8900"
+    script = script if has_centre else " ".join(m for m in script.split() if m[0] != "*")
+    assert "Void" not in play(script, has_centre=has_centre).kinds
