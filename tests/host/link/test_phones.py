@@ -98,6 +98,14 @@ def test_a_last_word_that_its_page_heard_late_makes_nobody_early():
     assert not any(room.match.state.points)
 
 
+def test_a_prod_of_the_readers_button_is_not_the_answer():
+    room = PhoneRoom(0, players=3)
+    for seat, after_ms in ((1, 0), (2, 200), (0, 300)):
+        room.handsets[seat].tap(room.now_us + after_ms * MS, is_right=seat == 1)
+    room.wait(3 * SECOND)
+    assert room.match.state.reading.closed
+
+
 def test_a_clock_that_stood_still_in_a_sleep_is_measured_again():
     room = PhoneRoom(0, players=4)
     room.handsets[2].zero_us -= 400 * MS
