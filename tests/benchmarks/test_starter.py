@@ -6,20 +6,15 @@ from rich.table import Table
 
 from board.model import starter
 from slaptarget.bench.traces.living_rooms import Evening
-from tests.support.priced.chip import Recording, periods, pooled, priced_firmware
+from tests.support.priced.chip import periods, pooled
 
 SEEDS = range(201, 206)
 READINGS = 25
 COLUMNS = "missed", "extra", "gap p95", "wrong", "called", "covered", "worst period"
 
 
-@pytest.fixture(scope="module")
-def firmware(tmp_path_factory):
-    return priced_firmware(tmp_path_factory.mktemp("firmware"))
-
-
 @pytest.mark.parametrize("name", ["charger", "battery", "winter"])
-def test_the_starter(name, firmware, tmp_path, capsys):
+def test_the_starter(name, chip, capsys):
     hands = 4 * READINGS * len(SEEDS)
     table = Table("", *COLUMNS, title=f"{name}, simulated: {hands} hands a row, uncalibrated")
     rooms = {
@@ -29,9 +24,7 @@ def test_the_starter(name, firmware, tmp_path, capsys):
     figures = {}
     for kit, room in rooms.items():
         evenings = (Evening(room, seed, READINGS, seats=4) for seed in SEEDS)
-        runs = [
-            Recording(each, tmp_path / "rows", True).write().play(firmware) for each in evenings
-        ]
+        runs = chip.runs(evenings, small_kit=True)
         row = figures[kit] = pooled([run.score for run in runs]).figures()
         table.add_row(
             kit,
