@@ -7,19 +7,14 @@ what the answering hands add up to. This module follows the reader, and keeps th
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from slaptarget.games.declic import events, race
+from slaptarget.games.declic import events, race, unfelt
 from slaptarget.games.declic.pad_record import FOREVER_US, PadRecord, Span
 from slaptarget.games.declic.questions import open_question
-from slaptarget.games.declic.race import (
-    GIVE_UP_US,
-    HOVER_US,
-    LONGEST_READ_US,
-    REACTION_US,
-    READ_HOLD_US,
-)
+from slaptarget.games.declic.race import GIVE_UP_US, LONGEST_READ_US, READ_HOLD_US
 from slaptarget.games.declic.reading import PATIENCE_US, Reading, first_hand_stands, may_go_on
 from slaptarget.games.declic.rules import deadline_us, draw_lots
 from slaptarget.games.declic.state import DeclicState
+from slaptarget.games.declic.unfelt import HOVER_US, REACTION_US
 from slaptarget.games.events import Event, Hit, Wait
 from slaptarget.games.gestures import LOTS_US, Gestures
 
@@ -227,7 +222,7 @@ class DeclicGestures(Gestures[DeclicState]):
         if reading.hands or reading.by_host or reading.open_us is None or not reading.takes_hands:
             return None
         t_us = max(pressed_us + READ_HOLD_US, reading.open_us + _FIRST_LANDING_US)
-        sat_back = race.sat_back_us(self._record, state, reading.open_us)
+        sat_back = unfelt.sat_back_us(self._record, state, reading.open_us)
         is_unanswered = sat_back or not self._likely_seats(reading, t_us)
         return events.Read(t_us, again=True) if is_unanswered else None
 
@@ -241,15 +236,15 @@ class DeclicGestures(Gestures[DeclicState]):
             return None
         if self._is_pile:
             facts = self._record, self.state, reading.open_us
-            if left_us := race.lunge_us(*facts):
-                return events.Close(race.pile_is_still_us(reading.open_us, left_us))
-            if self.has_centre and not reading.hands and (left_us := race.sat_back_us(*facts)):
-                return events.Void(race.pile_is_still_us(reading.open_us, left_us))
+            if left_us := unfelt.lunge_us(*facts):
+                return events.Close(unfelt.pile_is_still_us(reading.open_us, left_us))
+            if self.has_centre and not reading.hands and (left_us := unfelt.sat_back_us(*facts)):
+                return events.Void(unfelt.pile_is_still_us(reading.open_us, left_us))
         if not (self.state.is_marked or reading.by_host):
             return None
         t_us = reading.open_us + GIVE_UP_US
-        left_us = [hit.left_us or 0 for hit in self._untimed(reading, t_us + GIVE_UP_US)]
-        return self._go_on(max([t_us, *(at_us + HOVER_US for at_us in left_us)]))
+        lifts_us = [hit.left_us or 0 for hit in self._untimed(reading, t_us + GIVE_UP_US)]
+        return self._go_on(max([t_us, *(at_us + HOVER_US for at_us in lifts_us)]))
 
     def _go_on(self, t_us: int) -> Event:
         """With no truth from the table: the card's own will do, and nobody's needs none."""
@@ -270,7 +265,7 @@ class DeclicGestures(Gestures[DeclicState]):
         word_us = reading.open_us
         if word_us is None:
             word_us = min((hand.t_us for hand in reading.hands), default=t_us) - REACTION_US
-        hits = race.untimed_hands(self._record, self.state, word_us, t_us)
+        hits = unfelt.untimed_hands(self._record, self.state, word_us, t_us)
         return [hit for hit in hits if first_hand_stands(reading, hit, "pile") != reading]
 
     def _likely_seats(self, reading: Reading, t_us: int) -> set[int]:
