@@ -31,18 +31,12 @@ class Meters:
 
     def request(self, now_us: int) -> None:
         if not self.watching:
-            self._start_peaks()
+            for pad in range(self._pad_count):
+                self._previous[pad] = self._peaks[pad] = self._counts[pad]
         self.watching = True
         self._asked_us = now_us
         if self._next_pad == self._pad_count:
             self._next_pad = 0
-
-    @micropython.viper
-    def _start_peaks(self) -> int:
-        counts, previous, peaks = ptr16(self._counts), ptr16(self._previous), ptr16(self._peaks)
-        for pad in range(int(self._pad_count)):
-            previous[pad] = peaks[pad] = counts[pad]
-        return 0
 
     @micropython.viper
     def watch(self, now_us: int) -> int:

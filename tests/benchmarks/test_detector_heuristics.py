@@ -8,7 +8,7 @@ from importlib import import_module
 
 import pytest
 
-from slaptarget.virtual.pads import CALM
+from slaptarget.virtual.pads import CALM, NOISY
 from tests.firmware.detector import test_hands as hands
 from tests.firmware.detector import test_odd_pads as odd
 from tests.firmware.detector import test_resting as resting
@@ -20,7 +20,6 @@ NEVER = 1 << 29
 WINTER = rooms.test_the_hardest_living_rooms_meet_their_targets, "winter"
 BATTERY = rooms.test_the_hardest_living_rooms_meet_their_targets, "battery"
 HUM = rooms.test_each_room_meets_its_targets, "noisy"
-LONG_WIRES = rooms.test_one_configuration_serves_other_rooms, *rooms.OTHER_ROOMS["long wires"]
 
 # The constant, the value that switches its rule off, then the test and its arguments.
 HEURISTICS = [
@@ -28,7 +27,7 @@ HEURISTICS = [
     ("resting._SWING_MARGIN", 0, odd.test_strong_hum_on_a_bare_pad_is_no_hit),
     ("resting._SWING_GROWTH", 1000, odd.test_a_short_dip_does_not_pass_for_hum),
     ("resting._PULL_SHARE", 25_600, hands.test_a_hovering_hand_is_slow_to_become_the_baseline),
-    ("resting._SUNK_US", NEVER, resting.test_a_hand_at_power_up_gives_no_event_and_its_pad_recovers, CALM),
+    ("resting._SUNK_US", NEVER, resting.test_a_hand_at_power_up_gives_no_event_and_its_pad_recovers, CALM, 1),
     ("resting._RAISED_US", NEVER, odd.test_a_level_that_rises_slowly_or_a_little_is_no_hit, 40, 1),
     ("health._LIVELY_NOISE", 0, resting.test_a_quiet_pad_is_not_frozen_and_never_stops_working),
     ("health._BROKEN_US", 0, odd.test_a_firm_slap_that_clips_is_one_hit, 400, 400, 0),
@@ -39,41 +38,40 @@ HEURISTICS = [
     ("levels._DIMMEST_SHARE", 0, hands.test_a_hovering_hand_in_a_crowd_of_small_ones_is_no_hit),
     ("levels._OWN_NOISE_SHARE", 0, held.test_other_noise_is_not_blamed_on_the_charger, held.NOISY_PAD),
     ("levels._NOISE_SPAN_US", NEVER, held.test_other_noise_is_not_blamed_on_the_charger, held.SLOW_HUM),
-    ("slaps._STILL_COMING_US", 0, *HUM),
-    ("slaps._DIMMED_GROWTH_SHARE", 25_600, *LONG_WIRES),
-    ("slaps._FAINT_WAIT_US", 0, hands.test_a_neighbours_landing_on_a_slow_hands_approach_is_not_its_own),
-    ("slaps._SLOW_DOUBT", 0, hands.test_a_hand_slower_than_a_slap_is_milliseconds_unsure),
+    ("slaps._WAIT_US", 8000, hands.test_hands_too_slow_for_a_slap_are_seldom_earlier_than_they_claim, NOISY, 3),
+    ("slaps._FIRM_US", 1, rooms.test_one_configuration_serves_other_rooms, *rooms.OTHER_ROOMS["harsh"]),
+    ("corner._STILL_COMING", 1000, hands.test_hands_too_slow_for_a_slap_are_seldom_earlier_than_they_claim, CALM, 0),
+    ("curve._ROLLING_SHARE", 25_600, hands.test_a_quick_hand_that_rolls_down_from_its_fingertips_is_timed_as_a_slap, 7000),
+    ("matching._FIT_WEIGHT", 1000, *WINTER),
+    ("matching._GOOD_MISFIT", NEVER, hands.test_a_curve_that_no_landing_explains_is_unsure),
     ("holds._BOUNCE_US", 0, hands.test_a_bounce_is_one_hit, "calm", 15_000),
-    ("holds._FELT_SHARE", 0, held.test_a_lift_is_reported_within_23_ms, LARGEST),
+    ("holds._FELT_SHARE", 0, held.test_a_lift_is_reported_within_35_ms, LARGEST),
     ("holds._GONE_SHARE", 0, held.test_a_large_hand_that_lifts_a_little_is_no_new_hit_until_it_comes_down_again),
     ("holds._GONE_BAR_SHARE", 0, held.test_a_hand_that_peels_off_slowly_is_released_and_does_not_hit_again),
-    ("holds._LARGEST_HAND", 1000, odd.test_a_firm_slap_that_clips_is_one_hit, 65535, 2000, 0),
+    ("holds._WILDEST_THRESHOLDS", 1000, odd.test_a_firm_slap_that_clips_is_one_hit, 65535, 2000, 0),
     ("holds._CREEP_STEPS", NEVER, odd.test_a_slap_is_heard_on_top_of_a_step_that_creeps),
     ("holds._FIDGET_US", 0, held.test_a_hand_whose_pressure_wanders_stays_down_for_ten_minutes),
     ("holds._OBJECT_US", NEVER, hands.test_an_object_left_on_a_pad_is_released_after_three_minutes_and_the_pad_plays_again),
     ("shifts._DIP_MARGIN_SHARE", -1, odd.test_a_dip_is_no_hit_and_costs_no_later_slap, 40, 0.08),
     ("shifts._LONGEST_DIP_US", 0, odd.test_a_dip_at_a_31_ms_scan_is_no_hit),
     ("shifts._MOST_SHARE", 256, odd.test_a_step_on_most_pads_is_no_hit),
-    ("shifts._AFAR_SHARE", -256, odd.test_a_step_on_every_pad_is_no_hit, 600, 0.008),
-    ("shifts._AFAR_SHARE", 256, hands.test_sixteen_hands_at_once_are_all_reported_as_ties),
+    ("corner._UNAPPROACHED_SHARE", -256, odd.test_a_step_on_every_pad_is_no_hit, 600, 0.008),
+    ("corner._UNAPPROACHED_SHARE", 256, hands.test_sixteen_hands_at_once_are_all_reported_as_ties),
     ("shifts._ALIKE_SHARE", 0, odd.test_at_a_31_ms_scan_hands_of_all_sizes_on_every_pad_are_hits),
     ("shifts._FEWEST_PADS", 0, odd.test_two_like_hands_on_two_pads_are_hits_at_a_31_ms_scan),
     ("curve._SLOPE_DOUBT", 100_000, *HUM),
     ("matching._CROSSTALK_NOISE", 0, *WINTER),
     ("matching._SCAN_BLUR_SHARE", 0, *WINTER),
-    ("matching._RIVALS_SHARE", 512, *WINTER),
-    ("corner._DIM_DOUBT_US", 0, *BATTERY),
     ("corner._CLIPPED_THRESHOLDS", 10_000, odd.test_a_firm_slap_that_clips_is_one_hit, 65535, 2000, 2500),
-    ("corner._AFAR_SHARE", 10_000, hands.test_a_hand_laid_down_at_a_31_ms_scan_is_not_taken_for_a_slap),
     ("corner._EARLY_US", 0, rooms.test_a_31_ms_scan_finds_every_hand_and_calls_none_within_6_ms),
     ("corner._HIDDEN_LANDING_US", NEVER, hands.test_a_31_ms_scan_allows_for_a_bounce_only_where_one_fits, (5, 9, 46), 625_000, 34_000),
     ("corner._APPROACH_SHARE", 0, hands.test_a_31_ms_scan_allows_for_a_bounce_only_where_one_fits, (1, 9, 46), 660_000, 18_000),
-    ("hands._RISING_SHARE", 25_600, hands.test_a_large_hand_laid_down_is_not_timed_while_it_still_comes),
-    ("hands._NOISE_DOUBT_US", 0, held.test_under_a_chargers_switching_noise_hands_tie_and_the_cause_is_reported),
-    ("hands._NOISE_ABSENCE_US", 0, held.test_switching_noise_does_not_lift_a_resting_hand),
-    ("hands._STILL_US", NEVER, odd.test_a_slow_slap_is_heard_on_top_of_a_step),
-    ("hands._STILL_US", -1, held.test_a_wandering_hand_that_suddenly_presses_harder_is_no_new_hit),
-    ("hands._SLAP_NOTICE_US", 0, odd.test_a_slow_slap_is_heard_on_top_of_a_step),
+    ("slaps._RISING_SHARE", 25_600, hands.test_a_large_hand_laid_down_is_not_timed_while_it_still_comes),
+    ("presses._NOISE_DOUBT_US", 0, held.test_under_a_chargers_switching_noise_hands_tie_and_the_cause_is_reported),
+    ("presses._NOISE_ABSENCE_US", 0, held.test_switching_noise_does_not_lift_a_resting_hand),
+    ("holds._STILL_US", NEVER, odd.test_a_slow_slap_is_heard_on_top_of_a_step),
+    ("holds._STILL_US", -1, held.test_a_wandering_hand_that_suddenly_presses_harder_is_no_new_hit),
+    ("holds._SLAP_NOTICE_US", 0, odd.test_a_slow_slap_is_heard_on_top_of_a_step),
 ]  # fmt: skip
 
 

@@ -136,8 +136,11 @@ def test_a_living_room_if_the_estimates_flatter(name, chip, capsys):
 
 
 @pytest.mark.parametrize("name", OTHER_LANDINGS)
-def test_other_landings(name, chip, capsys):
+def test_other_landings(name, chip, capsys, request):
     """Each family is mixed evenly with the usual three."""
+    if name == "tilted":
+        reason = "its curve is that of a flat hand which lands later, so it misses the floor"
+        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
     usual = LIVING_ROOMS["charger"]
     evenings = evenings_in(replace(usual, landings=usual.landings + OTHER_LANDINGS[name]))
     show(capsys, name, {"full kit": (chip.figures(evenings), OTHER_LANDINGS_TARGET)})

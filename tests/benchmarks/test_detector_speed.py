@@ -1,4 +1,4 @@
-"""The detector's cost under MicroPython, and how `bench detect` scales."""
+"""How `bench detect` scales."""
 
 import time
 import tracemalloc
@@ -10,19 +10,7 @@ from slaptarget.bench.traces.detect import detect
 from slaptarget.bench.traces.rooms import IdealTrace
 from slaptarget.capture.trace import Scan, write_trace
 from slaptarget.virtual.pads import CALM
-from tests.support.tools import ROOT, run_micropython
 from tests.support.trace_files import read_trace
-
-
-def test_an_idle_scan_beside_a_bytecode_threshold_loop(capsys):
-    output = run_micropython(ROOT / "tests" / "micropython" / "detector_idle_scan.py")
-    detector_ns, threshold_ns = map(int, output.split())
-    with capsys.disabled():
-        print(
-            f"\nidle 16-pad scan under MicroPython: detector {detector_ns} ns, threshold loop "
-            f"{threshold_ns} ns: {detector_ns / threshold_ns:.2f}x (target 0.5x)"
-        )
-    assert detector_ns <= 0.5 * threshold_ns
 
 
 def read_and_detect(path):

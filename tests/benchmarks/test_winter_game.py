@@ -1,4 +1,4 @@
-"""Whole games through the unmodified firmware, under the real MicroPython, in a winter room.
+"""Whole games through the firmware, under the real MicroPython with its heap locked, in winter.
 
 Every hand carries up to 500 V of static and the hum of a two-pin charger. Everybody answers
 rightly, 4 ms apart, so each card must go to the first of them.
@@ -8,17 +8,48 @@ from random import Random
 
 import pytest
 
+from slap_protocol.reports import Fault
 from slaptarget.games.match import Match
 from slaptarget.link.connection import connect
 from slaptarget.table.referee import Referee
 from tests.support.fake_board import FakeBoard
 from tests.support.games import MS, SECOND, cards, declic
 
+# Added to app.py. The simulated serial port allocates, so the heap is open while it is called.
+LOCKED_LOOP = """
+from micropython import heap_lock, heap_unlock
+
+def _run_loop(board):
+    write, read_into = board.port.write, board.port.read_into
+
+    def unlocked_write(buffer, length):
+        heap_unlock()
+        write(buffer, length)
+        heap_lock()
+
+    def unlocked_read_into(buffer):
+        heap_unlock()
+        count = read_into(buffer)
+        heap_lock()
+        return count
+
+    board.port.write, board.port.read_into = unlocked_write, unlocked_read_into
+    step = Loop(board).step
+    heap_lock()
+    try:
+        while step():
+            pass
+    finally:
+        heap_unlock()
+        board.port.write, board.port.read_into = write, read_into
+"""
+
 
 def pass_time(board, link, referee, duration_us):
     until_us = board.uptime_us() + duration_us
     while board.uptime_us() < until_us:
         for report in link.read():
+            assert not isinstance(report, Fault), report.traceback
             referee.on_report(report, host_ns=0)
 
 
@@ -29,10 +60,10 @@ def test_a_game_is_played_to_a_winner(tmp_path, capsys, style):
     match = Match(declic(3, cards=cards(True), style=style))
     referee = Referee(match, lambda *_: None, has_target=True)
     readings = 0
-    with (
-        FakeBoard(tmp_path, has_centre=style == "pile", winter=True, read_ns=146) as board,
-        connect(board.port, timeout_s=120) as link,
-    ):
+    board = FakeBoard(tmp_path, has_centre=style == "pile", winter=True)
+    with (board.folder / "slap_firmware" / "app.py").open("a") as app:
+        app.write(LOCKED_LOOP)
+    with board, connect(board.port, timeout_s=120) as link:
         pass_time(board, link, referee, 1200 * MS)
         while not match.state.finished:
             before = match.state

@@ -175,6 +175,7 @@ def boot():
     stream = Module(buffer=Module(write=chip.write, readinto=chip.readinto))
     uart.sys, uart._fifo_fill = Module(stdin=stream, stdout=stream), chip.fifo_fill
     balanced._sample = chip.sample
+    board.Board.new_boot_id = lambda _: 0x12345678  # its escapes cost time, so a run would vary
     Sender.unnoted_push, Sender.push = Sender.push, note_and_push
     return loop.Loop(board.Board())
 

@@ -59,7 +59,7 @@ class FakeBoard:
         version: the MicroPython version that the board claims.
         wiring: "charge" for an S3 whose resistors go to 3V3.
         winter: hands carry static, and the hum of a two-pin charger.
-        read_ns: a pass of the sampling loop. A real chip's is about 146, and slow to simulate.
+        read_ns: a pass of the sampling loop. A real chip's is about 121, and slow to simulate.
         """
         self.folder = parent / "board"
         self.folder.mkdir()

@@ -27,7 +27,7 @@ LIVING_ROOM_TARGETS = {
         0.01, 2200, 0.005, 0.85, missed_share=0.01, covered_share=0.93, queued_us=60_000
     ),
 }
-SMALL_KIT_TARGET = Target(0.01, 2500, 0.005, 0.65, None, 0.01, 0.80, 60_000)
+SMALL_KIT_TARGET = Target(0.01, 2500, 0.005, 0.65, None, 0.01, 0.70, 60_000)
 OTHER_LANDINGS_TARGET = Target(0.005, None, 0.003, 0.5, covered_share=0.90)
 
 

@@ -100,7 +100,8 @@ class Centre:
             for seat in range(_SEATS):
                 bit, since_us = 1 << seat, (now_us - moved_us[seat]) & _TICKS_MASK
                 if held_back & bit:
-                    due |= bit if since_us > _HOLD_US else 0
+                    # With no hand down, this glance may be the last.
+                    due |= bit if since_us > _HOLD_US or not one_handed else 0
                 elif landed & bit and smoothed[seat] < _GONE_LEVEL:
                     landed ^= bit
                 elif were_two_handed & bit:
@@ -117,6 +118,8 @@ class Centre:
         while True:
             while self._stepped:
                 stepped = self._stepped & steps.measure()
+                if self._lifted_by_an_unseen_hand(stepped):
+                    stepped = 0
                 yield True
                 if arrived := self._arrivals(stepped):
                     for seat in range(_SEATS):
@@ -125,7 +128,7 @@ class Centre:
                             self._moved_us[seat] = steps.time_us(seat)
                             self._uncertainties_us[seat] = steps.uncertainty_us
                     self._gains.note_pile(self._landed, pads, steps.afters)
-                    yield True
+                yield True
                 waiting = self.hands & (_ALL_SEATS ^ self._landed ^ self._held_back)
                 self._stepped = steps.find_next(waiting, self._slot)
             while self._due:
@@ -154,8 +157,6 @@ class Centre:
     @micropython.viper
     def _arrivals(self, stepped: int) -> int:
         """Holds back those of the seats that have landed, and returns them."""
-        if not stepped or self._lifted_by_an_unseen_hand(stepped):
-            return 0
         arrived, doubtful = 0, int(self._doubtful)
         for seat in range(_SEATS):
             if not stepped & (1 << seat):
@@ -196,9 +197,9 @@ class Centre:
     @micropython.viper
     def _standing(self, seat: int) -> int:
         """Lifted, if its step is well short of the strongest and nearer to those in the air."""
-        strengths = ptr32(self._steps.strengths)
-        befores = ptr32(self._steps.befores)
-        readable = int(self._steps.readable)
+        steps = self._steps
+        strengths, befores = ptr32(steps.strengths), ptr32(steps.befores)
+        readable = int(steps.readable)
         landed = int(self._landed) & readable & (_ALL_SEATS ^ 1 << seat)
         # Until there is a pile, what a seat had is its hand's approach, and so part of its step.
         approach = _APPROACH_WEIGHT

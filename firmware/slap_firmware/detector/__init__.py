@@ -1,7 +1,7 @@
 """Turns raw pad counts into hits and releases, in order, each with its own uncertainty.
 
 It records first and judges after. A scan is only stored. The judging follows behind, in slices
-short enough to fit between two scans, and what it finds does not depend on how far behind it is.
+of up to 300 µs, which fit between two scans, and finds the same however far behind it is.
 
     core      records each scan, and takes the steps below in turn
     history   the last 256 scans, and how far the judging has come
@@ -22,6 +22,7 @@ Rules for the code here, which runs as viper, as bytecode and under CPython:
 - An array has one owner. Others may read it, and never write.
 - Nothing allocates after construction, and no value leaves the signed 31-bit integers.
 - No negative number is stored through a pointer: a 64-bit viper would read it back as positive.
+- At most three names are assigned at once: four would allocate a tuple.
 - An attribute costs 15 statements and a call 60 or more, so a function loops over the pads itself.
 - `min`, `max` and `abs` are written out, because in viper they are calls into the runtime.
 - A constant is only inlined in its own module, so sizes and masks are repeated. No setting is.

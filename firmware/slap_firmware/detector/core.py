@@ -39,7 +39,7 @@ class Detector:
     `differences` is the scanner's array, which a centre is read from.
 
     Call `feed` with each scan. A caller with a deadline calls `history.record` instead, and then
-    `think` for as long as it has time and that returns True.
+    `think`, which does one slice of the judging, or returns False if it has caught up.
     """
 
     def __init__(

@@ -30,14 +30,11 @@ _NOISE_BITS = const(4)
 _BLIND_US = const(3500)  # between two scans further apart, a whole approach can hide
 
 _ROWS_A_SLICE = const(37)
-_FIRST_ROWS = const(15)  # share their slice
+_FIRST_ROWS = const(14)  # share their slice
 
 _STILL_COMING = const(2)  # plateaus: settling foam and hum add less afterwards
 _HUM_CYCLE_US = const(18_300)  # between two levels, so that 50 or 60 Hz scales both alike
-# Of the plateau, a cycle before the corner. Hum can move a slower hand's corner by milliseconds.
-_SLOW_SHARE = const(48)
-_SLOW_DOUBT_US = const(330)  # for each step beyond that
-_LAID_SHARE = const(80)
+_LAID_SHARE = const(80)  # of the plateau, a cycle before the corner: no slap is so near by then
 _UNAPPROACHED_SHARE = const(14)  # of the plateau, where a hand is felt from afar
 
 _CLIPPED_THRESHOLDS = const(32)  # no hand gives this much: the scanner has given up
@@ -45,8 +42,6 @@ _CLIPPED_SCANS = const(64)  # how far back a clipped slap's approach is followed
 
 _GAP_US = const(100_000)  # across a longer interval, earlier scans say nothing of the hand
 _LONGEST_SPAN_US = const(2_000_000)
-_AFAR_US = const(19_000)  # this long and two scans before it is seen, a slap is still far away:
-_AFAR_SHARE = const(64)  # under this share of its level
 _EARLY_US = const(4000)  # a large, slow hand may pass the bar this long before it lands
 _HIDDEN_LANDING_US = const(16_000)  # a longer interval can hide a hand until it bounces
 _BOUNCE_SHARE = const(64)  # of the threshold: a bouncing hand is still this near
@@ -88,7 +83,6 @@ class Corner:
         while True:
             pad, steepest = self._pad, self._steepest
             foot = resting.baselines[pad] + levels.shelves[pad]
-            rise = levels.levels[pad] - levels.shelves[pad]
             interval_us = self._history.interval_us(steepest)
             self.is_blind = interval_us > _BLIND_US
             if self.is_blind:
@@ -102,6 +96,7 @@ class Corner:
                 noise = resting.noises[pad]
                 plateau = curve.measure_plateau(corner, foot, noise)
                 self.verdict = LAID
+                rise = levels.levels[pad] - levels.shelves[pad]
                 is_down = plateau > noise and (rise << _NOISE_BITS) < _STILL_COMING * plateau
                 if is_down and self._is_quick(pad, steepest, foot, plateau):
                     interval_us = curve.find_crossings(foot, plateau)
@@ -119,21 +114,20 @@ class Corner:
 
     @micropython.viper
     def _is_quick(self, pad: int, slot: int, foot: int, plateau: int) -> bool:
-        """False if the hand is too slow for a slap. Starts its uncertainty."""
+        """False if the hand is too slow for a slap."""
         counts, times_us = ptr16(self._history.counts), ptr32(self._history.times_us)
         steepest_us = times_us[slot]
         while (steepest_us - times_us[slot]) & _TICKS_MASK < _HUM_CYCLE_US:
             slot = (slot - 1) & _SLOT_MASK
         afar = counts[slot * _PADS + pad] + counts[((slot + 1) & _SLOT_MASK) * _PADS + pad]
         afar = ((afar - 2 * foot) << (_SHARE_BITS + _NOISE_BITS - 1)) // plateau
-        self.uncertainty_us = (afar - _SLOW_SHARE) * _SLOW_DOUBT_US if afar > _SLOW_SHARE else 0
         return afar < _LAID_SHARE
 
     @micropython.viper
     def _conclude(self, foot: int, plateau: int) -> int:
         curve, matching = self._curve, self._matching
         self.contact_us = ticks.add(curve.origin_us, matching.contact_us)
-        self.uncertainty_us = int(self.uncertainty_us) + int(matching.uncertainty_us)
+        self.uncertainty_us = matching.uncertainty_us
         is_step = int(curve.rise_afar(foot)) << _SHARE_BITS < plateau * _UNAPPROACHED_SHARE
         return STEP if is_step else SLAP
 
@@ -160,13 +154,8 @@ class Corner:
     def _bracket_between_scans(self, pad: int, slot: int, foot: int, interval_us: int) -> int:
         """With no curve to go by, the hand landed between two scans, or just after the second."""
         span_us = min(interval_us, _LONGEST_SPAN_US)
-        if interval_us < _GAP_US:
-            far_foot = foot + (self._levels.crosstalk * self._resting.gains[pad] >> _SHARE_BITS)
-            afar = self._count(pad, slot - 2 - _AFAR_US // interval_us) - far_foot
-            if afar << _SHARE_BITS > (self._count(pad, slot) - far_foot) * _AFAR_SHARE:
-                return LAID
-            if interval_us > _HIDDEN_LANDING_US and self._may_have_bounced(pad, slot, foot):
-                span_us += interval_us
+        if _HIDDEN_LANDING_US < interval_us < _GAP_US and self._may_have_bounced(pad, slot, foot):
+            span_us += interval_us
         half_us = (span_us + _EARLY_US) >> 1
         self.contact_us = ticks.add(self._history.times_us[slot], min(0, _EARLY_US - half_us))
         self.uncertainty_us = half_us

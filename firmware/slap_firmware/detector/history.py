@@ -77,12 +77,6 @@ class History:
             slot = (slot + 1) & _SLOT_MASK
         return -1
 
-    @micropython.viper
-    def backlog(self) -> int:
-        """In scans."""
-        words = ptr32(self._words)
-        return (words[_NEWEST] - words[_JUDGED]) & _SLOT_MASK
-
     def newest(self) -> int:
         return self._words[_NEWEST]
 

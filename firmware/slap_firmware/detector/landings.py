@@ -25,7 +25,6 @@ _FINGERS_RARITY = const(32)
 _BRAKING_RARITY = const(43)
 _STOPPING_RARITY = const(52)
 _ROLLING_RARITY = const(110)
-_TILTED_RARITY = const(130)
 
 _FINGERS_SHARE = 0.54  # of the plateau: 60% of the hand, before the foam has settled
 _FINGERS_LEEWAY_US = const(260)  # real fingers give more or less than that
@@ -37,7 +36,6 @@ _BRAKINGS = (  # for how long, down to what share of its speed, how rarely, and 
     (2200, 0, _STOPPING_RARITY, 340),  # the last of a full stop hardly shows
     (3750, 0, _STOPPING_RARITY, 590),
 )
-_TILT_COVERS = 1.1  # the mean air under a tilted hand as its edge touches, give or take a cover
 _TIPS_SHARE = 0.22  # of the plateau, when a hand lands on its fingertips and rolls down
 _ROLLS_US = (2800, 3500, 4400, 5500, 6900, 8600)
 _ROLLING_LEEWAY = 0.31  # of the roll: real fingertips give more or less
@@ -65,12 +63,6 @@ def _braking_us(share: float, fall_us: float, brake_us: int, kept: float) -> flo
     return -brake_us * (root - kept) / (1 - kept)
 
 
-def _tilted_us(share: float, fall_us: float) -> float:
-    """One edge is the contact. From then on the air under the hand goes half as fast."""
-    lower_us = _flat_us(share, fall_us) + fall_us * _TILT_COVERS
-    return lower_us * 2 if lower_us > 0 else lower_us
-
-
 def _catalogue() -> "array[int]":
     """A row is its times, its rarity, and how far such a landing's contact may stray."""
     rows = array("H")
@@ -85,7 +77,6 @@ def _catalogue() -> "array[int]":
         for palm_us in _PALMS_US:
             times_us = [_fingers_us(share, fall_us, palm_us) for share in SHARES]
             add(times_us, slow + _FINGERS_RARITY, _FINGERS_LEEWAY_US)
-        add([_tilted_us(share, fall_us) for share in SHARES], slow + _TILTED_RARITY, round(fall_us))
         for brake_us, kept, rarity, leeway_us in _BRAKINGS:
             times_us = [_braking_us(share, fall_us, brake_us, kept) for share in SHARES]
             add(times_us, slow + rarity, leeway_us)

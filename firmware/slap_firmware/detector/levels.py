@@ -44,7 +44,6 @@ class Levels:
         self.levels = array("i", [0] * _PADS)  # above the baseline
         self.shelves = array("i", [0] * _PADS)  # the part of a level that is not the next hand's
         self.bars = array("i", [0] * _PADS)
-        self.crosstalk = 0  # that an uncalibrated pad may feel
         self._history = history
         self._resting = resting
         self._sums = array("i", [0] * _SUMS)
@@ -133,7 +132,7 @@ class Levels:
             elif level > second:
                 second = level
             pad += 1
-        self.crosstalk = crosstalk = (highest + second) * _CROSSTALK_SHARE >> _SHARE_BITS
+        crosstalk = (highest + second) * _CROSSTALK_SHARE >> _SHARE_BITS
         dimmed = _WHOLE - (total << _SHARE_BITS) // _DIMMING_COUNTS
         if dimmed < _DIMMEST_SHARE:
             dimmed = _DIMMEST_SHARE

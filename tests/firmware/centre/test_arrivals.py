@@ -85,6 +85,17 @@ def test_an_arrival_is_queued_before_the_watermark_passes_it():
     assert rig.now_us - true_us < 28_000
 
 
+def test_no_arrival_is_still_held_back_when_the_last_hand_has_gone():
+    rig = CentreRig(1)
+    rig.rises[1] = 10
+    rig.hold(scans=100)
+    rig.hold(30, scans=16)
+    rig.rises[1] = 0
+    while rig.centre.hands:
+        rig.hold(scans=1)
+    assert len(rig._arrivals) == 1
+
+
 def test_hum_is_no_coupling_and_hides_no_small_step():
     rig = CentreRig(hum=60)
     rig.hold(40)

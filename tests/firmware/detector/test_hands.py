@@ -170,6 +170,27 @@ def test_a_neighbours_landing_on_a_slow_hands_approach_is_not_its_own():
     assert hit.t_us > 502_000
 
 
+@pytest.mark.parametrize("roll_us", [4000, 7000])
+def test_a_quick_hand_that_rolls_down_from_its_fingertips_is_timed_as_a_slap(roll_us):
+    rig = Rig(replace(CALM, scan_us=550), pad_count=1)
+    rig.pads.press(0, 500_000, Hand(speed_m_s=4, roll_us=roll_us))
+    (hit,) = rig.run(600_000).hits
+    assert hit.uncertainty_us < 3000
+    assert_covers(hit, 500_000)
+
+
+def test_a_curve_that_no_landing_explains_is_unsure():
+    """The hand comes down in two halves, and either may be its contact."""
+    rig = Rig(pad_count=1)
+    curve = dict(enumerate([5, 7, 11, 24, 44, 44, 44, 44, 44, 45, 45, 100], start=996))
+    for scan in range(1100):
+        rig.now_us = 500 * scan
+        rig.feed(array("H", [60 + curve.get(scan, 100 * (scan > 1000))]))
+    (hit,) = rig.hits
+    assert_covers(hit, 500_000)
+    assert_covers(hit, 503_500)
+
+
 def test_another_sensors_event_leaves_in_order_among_the_hits():
     rig = Rig(pad_count=2)
     rig.slap(0, 400_000, Hand())

@@ -51,7 +51,6 @@ class Machine:
         self.running = False
         self.counted = collections.Counter()
         self.assumed = collections.Counter()
-        self.code_bytes = 0
         self._regions = [None]
         self._addresses = {}
         self._objects = [None, None]  # 0 and 4 are MP_OBJ_NULL and MP_OBJ_SENTINEL
@@ -75,7 +74,6 @@ class Machine:
         context = self._words(0, 0, self._address_of(names), self._words(*constants))
         function_object = self._words(0, context, 0, 0)
         for (owner, name), code in compiled.functions.items():
-            self.code_bytes += len(code)
             holder = getattr(module, owner) if owner else module
             stand_in = self._stand_in(getattr(holder, name), code, function_object)
             monkeypatch.setattr(holder, name, stand_in)
