@@ -10,7 +10,6 @@ from slap_protocol.reports import Heartbeat
 from slaptarget.games import events
 from slaptarget.games.match import Match
 from slaptarget.recordings import pad_log
-from slaptarget.table.logging_referee import report_of
 from slaptarget.table.referee import Referee
 from slaptarget.virtual.orders import Back, Lift, Movement, Press, Rest, Tap, ToCentre
 
@@ -86,7 +85,7 @@ class DryRun:
 
     def _report(self, hand: pad_log.Hand) -> None:
         self.hands.append(hand)
-        self.referee.on_report(report_of(hand, self.now_us), host_ns=0)
+        self.referee.on_report(pad_log.report_of(hand, self.now_us), host_ns=0)
 
     def _note(self, lines: list[events.Event], said: object) -> None:
         self.journal += lines

@@ -7,7 +7,7 @@ import click
 from slaptarget.cards import Language
 from slaptarget.cli.game_output import Commentary
 from slaptarget.cli.output import json_option, language_option, refuse_to_replace, user_language
-from slaptarget.demo.game import demo_setup, play_demo
+from slaptarget.demo import demo_setup, play_demo
 from slaptarget.errors import UserError
 from slaptarget.games.announcements import Announcement
 from slaptarget.games.events import Event, Style

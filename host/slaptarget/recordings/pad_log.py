@@ -13,7 +13,7 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from slap_protocol import codes, ticks
+from slap_protocol import codes, reports, ticks
 from slaptarget.errors import BadInput, read_at_most
 from slaptarget.games import events
 from slaptarget.games.listing import any_event
@@ -91,6 +91,21 @@ class Wait(_Entry, frozen=True, tag="wait"):
 
 Hand = Press | Release | Arrival
 Entry = Open | Watch | Hand | Gap | Command | Screens | Wait
+Note = Callable[[Entry], None]
+
+
+def hand_of(report: reports.Hit | reports.Release | reports.Arrival, t_us: int) -> Hand:
+    if isinstance(report, reports.Release):
+        return Release(t_us, report.pad)
+    kind = Press if isinstance(report, reports.Hit) else Arrival
+    return kind(t_us, report.pad, report.uncertainty_us)
+
+
+def report_of(hand: Hand, device_us: int) -> reports.Hit | reports.Release | reports.Arrival:
+    if isinstance(hand, Release):
+        return reports.Release(hand.pad, device_us)
+    kind = reports.Hit if isinstance(hand, Press) else reports.Arrival
+    return kind(hand.pad, device_us, hand.uncertainty_us)
 
 
 class PadLog:

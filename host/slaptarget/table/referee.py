@@ -1,7 +1,8 @@
 """Runs one live game: pads, phones and the passing of time become one ordered stream of events.
 
 Everything is applied in game-time order, and only once the watermark has passed it, so the same
-hands give the same verdict however late their frames arrive. There is no I/O here.
+hands give the same verdict however late their frames arrive. All that it is given goes to `note`,
+for a pad log, but for heartbeats: no verdict depends on when they come. There is no I/O here.
 """
 
 from collections import deque
@@ -18,6 +19,7 @@ from slaptarget.games.events import Event
 from slaptarget.games.gestures import LOTS_US
 from slaptarget.games.match import Match
 from slaptarget.messages import Phrase
+from slaptarget.recordings import pad_log
 from slaptarget.table.clock import GameClock
 from slaptarget.table.secret_watch import SecretWatch
 
@@ -39,7 +41,12 @@ class _Command(NamedTuple):
 
 class Referee:
     def __init__(
-        self, match: Match, sink: Sink, has_target: bool, has_centre: bool = False
+        self,
+        match: Match,
+        sink: Sink,
+        has_target: bool,
+        has_centre: bool = False,
+        note: pad_log.Note = lambda entry: None,
     ) -> None:
         self.match = match
         self.clock = GameClock(match.t_us)
@@ -50,33 +57,38 @@ class Referee:
         self.step = 0  # counts decisions, so that a command meant for an earlier one is dropped
         self.has_controller = False
         self.is_deciding = False  # a sheet is open on some screen
-        self._sink = sink
+        self._sink, self._to_log = sink, note
         self._has_target = has_target
         self._commands: deque[_Command] = deque()
         self._pads_down: set[int] = set()
         self._attended_until_us = 0  # a phone that has only reloaded is still at the table
+        self._screens = (False, False, False)
+        self._noted_us, self._journal_is_ahead = 0, False
+        self._note(pad_log.Open(self.clock.t_us, has_target, has_centre))
 
     def on_report(self, report: reports.Report, host_ns: int) -> None:
         self._heed_screens()
         match report:
             case reports.Hello():
                 self._has_target, self.gestures.has_centre = True, report.has_centre
-                self.interrupt()
+                self.interrupt("reset")
             case reports.Lost():
                 self._miss_some_slaps()
             case reports.Heartbeat() if not self.clock.follows_target:
                 self._pick_up_target(report, host_ns)
             case reports.Heartbeat() | reports.Hit() | reports.Release() | reports.Arrival():
                 self._follow_target(report, host_ns)
+        self._keep_up_with_journal()
 
     def on_target_lost(self) -> None:
         if self._has_target:
             self._has_target = False
-            self.interrupt()
+            self.interrupt("unplugged")
             self._apply(events.Pause(self.clock.t_us, target_lost=True))
 
-    def interrupt(self) -> None:
+    def interrupt(self, cause: pad_log.Cause = "resumed") -> None:
         """The pads have gone unwatched. What may lack a hand is never judged."""
+        self._note(pad_log.Gap(self.clock.t_us, cause, self.gestures.has_centre))
         self.clock.stop()
         self._abandon(hand_may_be_lost=True)
         self.gestures.lose_sight(self.clock.t_us)
@@ -85,13 +97,14 @@ class Referee:
             if self.policy.judges_hands(command.event):
                 self._drop(command, "stale", Phrase("table.hand_may_be_lost"))
             else:
-                self._obey(command)
+                self._obey(command, was_waiting=True)
 
     def tick(self, host_ns: int) -> None:
         """Call often. It keeps time when there is no target to."""
         if not self._has_target and not self.match.pause:
             self.clock.tick(host_ns)
             self._catch_up()
+        self._keep_up_with_journal()
 
     def submit(
         self, event: Event, step: int | None, host_ns: int, on_dropped: Dropped | None = None
@@ -114,9 +127,13 @@ class Referee:
             self.gestures.not_before_us = _NEVER_US
         elif self.gestures.not_before_us == _NEVER_US:
             self.gestures.not_before_us = self.clock.t_us + _AFTER_A_SHEET_US
+        screens = self.has_controller, self.is_deciding, self.secret_watch.is_unopened
+        if screens != self._screens:
+            self._screens = screens
+            self._note(pad_log.Screens(self.clock.t_us, *screens))
 
     def _miss_some_slaps(self) -> None:
-        self.interrupt()
+        self.interrupt("lost")
         if self.policy.clock_is_running and not self.match.pause:
             self._sink([], [Notice("slaps_lost")])
 
@@ -127,6 +144,8 @@ class Referee:
             self.clock.anchor(beat.device_us, host_ns)
             self._pads_down = {pad for pad in range(codes.MAX_PADS) if beat.pads_down >> pad & 1}
             self.gestures.restart(self._pads_down, self.clock.t_us)
+            if self.clock.follows_target:
+                self._note(pad_log.Watch(self.clock.t_us, tuple(sorted(self._pads_down))))
 
     def _follow_target(self, report: _Timed, host_ns: int) -> None:
         if not self.clock.follows_target:
@@ -139,6 +158,8 @@ class Referee:
             for event in self._gestured(report, self.clock.t_us):
                 self._act_on_gesture(event)
             self._catch_up()
+        if self.clock.follows_target and not isinstance(report, reports.Heartbeat):
+            self._note(pad_log.hand_of(report, self.clock.t_us))
 
     def _gestured(self, report: _Timed, t_us: int) -> list[Event]:
         self.gestures.advance(t_us)
@@ -183,13 +204,14 @@ class Referee:
         self._sink([], [Notice("open_the_secret")])
         return False
 
-    def _obey(self, command: _Command) -> None:
+    def _obey(self, command: _Command, was_waiting: bool = False) -> None:
         event = command.event
         if command.step not in (None, self.step):
             self._drop(command, "stale", Phrase("table.moved_on"))
             return
         if not self.clock.follows_target:
             event = replace(event, t_us=self.clock.t_us)
+        self._note(pad_log.Command(event.t_us, event, was_waiting))
         if isinstance(event, events.Pause):
             self.clock.t_us = max(self.match.t_us, event.t_us)
             self.clock.stop()
@@ -239,5 +261,17 @@ class Referee:
             self.step += 1
         if any(one.is_verdict for one in said):
             lines.append(self.match.verdict())
+        self._journal_is_ahead |= bool(lines)
         self._sink(lines, said)
         return refusal is None
+
+    def _note(self, entry: pad_log.Entry) -> None:
+        """A command's time is an estimate, which may fall before that of the command ahead."""
+        self._noted_us = max(self._noted_us, entry.t_us)
+        self._to_log(replace(entry, t_us=self._noted_us))
+
+    def _keep_up_with_journal(self) -> None:
+        """So a killed daemon leaves a log that reaches as far as its journal."""
+        if self._journal_is_ahead and self.clock.t_us > self._noted_us:
+            self._note(pad_log.Wait(self.clock.t_us))
+        self._journal_is_ahead = False

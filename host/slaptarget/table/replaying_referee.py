@@ -7,14 +7,14 @@ On the bench, the whole log is enacted. In a daemon, the hands come over a wire 
 import zlib
 from collections import deque
 from collections.abc import Iterable
+from functools import partial
 
 from slap_protocol import reports, ticks
 from slaptarget.games.announcements import Announcement
 from slaptarget.games.events import Event, Start
 from slaptarget.games.match import Match
 from slaptarget.recordings import pad_log
-from slaptarget.table.logging_referee import LoggingReferee, Note, report_of
-from slaptarget.table.referee import Sink, _Command
+from slaptarget.table.referee import Referee, Sink, _Command
 from slaptarget.table.secret_watch import SecretWatch
 
 _STRIDE_US = 500_000  # a much longer silence would be taken for an outage
@@ -38,9 +38,9 @@ class _RecordedWatch(SecretWatch):
         """The log has those that were made."""
 
 
-class ReplayingReferee(LoggingReferee):
+class ReplayingReferee(Referee):
     def __init__(
-        self, match: Match, sink: Sink, entries: Iterable[pad_log.Entry], note: Note
+        self, match: Match, sink: Sink, entries: Iterable[pad_log.Entry], note: pad_log.Note
     ) -> None:
         self._entries = deque(entries)
         opening = self._entries.popleft()
@@ -48,7 +48,13 @@ class ReplayingReferee(LoggingReferee):
         self._recorded_screens: pad_log.Screens | None = pad_log.Screens(0)
         self._pads_mask = self._host_ns = self._journalled_us = 0
         self._awaits_restart = False
-        super().__init__(match, sink, opening.has_target, note, opening.has_centre)
+
+        def journal(lines: list[Event], said: list[Announcement]) -> None:
+            self._journalled_us = lines[-1].t_us if lines else self._journalled_us
+            sink(lines, said)
+
+        self._open = partial(super().__init__, match, journal, note=note)
+        self._open(opening.has_target, opening.has_centre)
 
     def enact_all(self) -> None:
         while self._entries:
@@ -81,10 +87,6 @@ class ReplayingReferee(LoggingReferee):
         if not self._entries:
             super().end_narration(host_ns, ago_us)
 
-    def _journal(self, lines: list[Event], said: list[Announcement]) -> None:
-        self._journalled_us = lines[-1].t_us if lines else self._journalled_us
-        super()._journal(lines, said)
-
     def _follow_wire(self, report: reports.Heartbeat | _Hand) -> None:
         was_following = self.clock.follows_target
         self._enact_before(report.device_us)
@@ -112,12 +114,12 @@ class ReplayingReferee(LoggingReferee):
             case pad_log.Open():
                 self._recorded_screens = pad_log.Screens(0)
                 self.match.t_us = max(self._journalled_us, entry.t_us)  # as read from its file
-                self._open(self.match, entry.has_target, entry.has_centre)
+                self._open(entry.has_target, entry.has_centre)
             case pad_log.Watch():
                 down = sum(1 << pad for pad in set(entry.pads_down))
                 self._give(reports.Heartbeat(self._device_us(entry.t_us), 0, down, ()))
             case pad_log.Press() | pad_log.Release() | pad_log.Arrival():
-                self._give(report_of(entry, self._device_us(entry.t_us)))
+                self._give(pad_log.report_of(entry, self._device_us(entry.t_us)))
             case pad_log.Gap():
                 self._enact_gap(entry)
             case pad_log.Command():

@@ -23,7 +23,6 @@ from slaptarget.table.commands import Rejected
 from slaptarget.table.data_folder import Storage
 from slaptarget.table.dealing import Dealer, check_seats
 from slaptarget.table.lobby import Lobby
-from slaptarget.table.logging_referee import LoggingReferee
 from slaptarget.table.referee import Dropped, Referee
 from slaptarget.table.replaying_referee import ReplayingReferee, replay_boot_id
 from slaptarget.table.states import MOVES, Aside, InLobby, Move, Playing, Removing, State
@@ -354,7 +353,7 @@ class Session:
         referee = (
             ReplayingReferee(match, sink, pad_log, note)
             if pad_log
-            else LoggingReferee(match, sink, target.hello is not None, note, target.has_centre)
+            else Referee(match, sink, target.hello is not None, target.has_centre, note)
         )
         playing = Playing(referee, journal, table)
         self._enter(move, playing)

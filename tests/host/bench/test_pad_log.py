@@ -20,7 +20,7 @@ from slaptarget.recordings.journal import Journal
 from slaptarget.recordings.lines import open_recording
 from slaptarget.recordings.pad_log import PadLog, read_pad_log
 from slaptarget.recordings.replay import Replay
-from slaptarget.table.logging_referee import LoggingReferee
+from slaptarget.table.referee import Referee
 from slaptarget.table.replaying_referee import ReplayingReferee, judge_again
 from tests.host.bench.command import bench, json_lines
 from tests.support import events
@@ -113,8 +113,8 @@ class UntidyGame(Hands):
 
     def _open(self, match):
         self.log = PadLog(self.path)
-        self.referee = LoggingReferee(
-            match, lambda lines, said: self.journal.append(lines), True, self.log.note, True
+        self.referee = Referee(
+            match, lambda lines, said: self.journal.append(lines), True, True, self.log.note
         )
         self.wait(50 * MS)
 

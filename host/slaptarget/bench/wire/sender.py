@@ -10,7 +10,6 @@ from slap_protocol.sender import CAPACITY, HEARTBEAT_US
 from slaptarget.bench.padless_board import PadlessBoard
 from slaptarget.bench.served_port import ServedPort
 from slaptarget.recordings import pad_log
-from slaptarget.table.logging_referee import report_of
 
 _POLL_S = 0.002
 _LAST_WORD_US = 500_000  # for the daemon to read the last heartbeat, before the port closes
@@ -73,7 +72,7 @@ class WireSender:
             if isinstance(entry, pad_log.Hand) and self._board.has_greeted:
                 while self._board.unacknowledged == CAPACITY:
                     self._exchange()
-                self._board.push(report_of(entry, self._t_us - self._boot_us))
+                self._board.push(pad_log.report_of(entry, self._t_us - self._boot_us))
         self._run_until(self._script.end_us)
         self._flush()
         until_us = self._timer_us() + _LAST_WORD_US
