@@ -68,6 +68,15 @@ def test_nothing_is_cut_off(screens, site, name):
     assert not faults, "\n".join(faults)
 
 
+def test_a_form_is_one_column_on_a_phone(screens, site):
+    screen = fed_screen(screens, site + "/controller", PHONE)
+    screen.feed(lobby(SHORT_NAMES[:3]))
+    screen.page.locator(".player-edit").first.click()
+    screen.page.wait_for_selector("form.stack")
+    lefts = "(fields) => fields.map((field) => field.offsetLeft)"
+    assert len(set(screen.page.locator("form.stack > .field").evaluate_all(lefts))) == 1
+
+
 def test_the_check_notices_what_does_not_fit(screens, site):
     screen = fed_screen(screens, site, LAPTOP, browser_script("pages_overflow.js"))
     screen.feed(lobby(LONG_NAMES[:8]))
