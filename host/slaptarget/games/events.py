@@ -51,6 +51,9 @@ class Event(Struct, frozen=True, gc=False, tag_field="type", omit_defaults=True)
     allowed_in_a_pause: ClassVar[bool] = False
     is_decision: ClassVar[bool] = False  # even if it announces nothing
 
+    def check_seats(self, seats: int) -> None:
+        """Raises ValueError if it does not fit a table of this size."""
+
 
 class Hit(Event, frozen=True, tag="hit"):
     seat: Seat
@@ -67,6 +70,9 @@ class Hit(Event, frozen=True, tag="hit"):
             raise ValueError("an untimed hit needs `left_us`")
         if (self.left_us or 0) > self.t_us:
             raise ValueError("`left_us` is after `t_us`")
+
+    def check_seats(self, seats: int) -> None:
+        check_seat(self.seat, seats)
 
 
 class Wait(Event, frozen=True, tag="wait"):
@@ -112,9 +118,6 @@ def name_of(event: Event | Start) -> str:
     return str(event.__struct_config__.tag)
 
 
-def check_seats(event: Event, seats: int) -> None:
-    """Raises ValueError if the event's `seat` or `answers` do not fit a table of this size."""
-    if (seat := getattr(event, "seat", None) or 0) >= seats:
+def check_seat(seat: int | None, seats: int) -> None:
+    if (seat or 0) >= seats:
         raise ValueError(f"no such seat: {seat} (seats are 0 to {seats - 1})")
-    if (answers := getattr(event, "answers", None)) is not None and len(answers) != seats:
-        raise ValueError(f"`answers` must have {seats} values, one for each seat")

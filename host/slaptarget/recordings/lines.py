@@ -55,7 +55,7 @@ class Recording:
         for number, line in islice(self._lines(), 1, None):
             try:
                 event = _decode(decoder, line)
-                events.check_seats(event, seats)
+                event.check_seats(seats)
             except (ValueError, RecursionError, msgspec.DecodeError) as error:
                 if not line.endswith("\n") and not _is_json(line):
                     if not self.torn:

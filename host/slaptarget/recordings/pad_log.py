@@ -173,7 +173,7 @@ def _entries(path: Path, data: bytes, seats: int) -> Iterator[Entry]:
             entry = decoder.decode(line)
             if isinstance(entry, Command):
                 entry = replace(entry, event=msgspec.convert(entry.event, any_event()))
-                events.check_seats(entry.event, seats)
+                entry.event.check_seats(seats)
         except (ValueError, RecursionError, msgspec.DecodeError) as error:
             if not line.endswith("\n"):  # torn by a crash
                 return

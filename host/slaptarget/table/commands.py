@@ -118,7 +118,7 @@ class Decide(Stepped, frozen=True, tag="event"):
     def as_event(self, seats: int) -> events.Event:
         try:
             event: events.Event = msgspec.convert({**self.event, "t_us": 0}, any_event())
-            events.check_seats(event, seats)
+            event.check_seats(seats)
         except (ValueError, msgspec.ValidationError) as error:
             raise Rejected("malformed", str(error)[:200]) from None
         if isinstance(event, events.Hit | events.Wait | events.Verdict):

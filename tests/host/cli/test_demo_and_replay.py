@@ -112,6 +112,8 @@ def test_a_recording_as_people_save_it_reads_like_a_clean_one(tmp_path, content)
         (lines(START, HIT, '{"type": "tru'), "line 3: not valid JSON"),
         (lines(START, "", HIT.replace('"seat": 2, ', "")), "line 3: Object missing required field"),
         (lines(START) + HIT.replace('"seat": 2', '"seat": 3'), "line 2: no such seat: 3"),
+        (lines(START, '{"type": "pick", "t_us": 1, "seat": 3}'), "line 2: no such seat: 3"),
+        (lines(START, '{"type": "reply", "t_us": 1, "seat": 3, "yes": true}'), "no such seat: 3"),
         (lines(START, TRUTH, HIT), "line 3: time goes back"),
         (lines(START, TRUTH.replace('"answer": true', '"answers": [true]')), "line 2: `answers`"),
         (lines(START.replace('"first": 0', '"first": 3')), "line 1: no such seat"),

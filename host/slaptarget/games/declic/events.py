@@ -1,7 +1,7 @@
 """The lines of a recording of Déclic!?."""
 
 from slaptarget.cards import Sentence, SentenceCard
-from slaptarget.games.events import Event, HeadStart, Microseconds, Seat, Start, Style
+from slaptarget.games.events import Event, HeadStart, Microseconds, Seat, Start, Style, check_seat
 
 
 class DeclicStart(Start, frozen=True, tag="declic"):
@@ -46,6 +46,13 @@ class _Ruling(Event, frozen=True):
     allowed_in_a_pause = True
 
 
+class _AboutASeat(_Ruling, frozen=True):
+    seat: Seat | None  # None: nobody
+
+    def check_seats(self, seats: int) -> None:
+        check_seat(self.seat, seats)
+
+
 class _Answered(_Ruling, frozen=True):
     answer: bool | None = None
     answers: tuple[bool | None, ...] | None = None
@@ -53,6 +60,10 @@ class _Answered(_Ruling, frozen=True):
     def __post_init__(self) -> None:
         if (self.answer is None) == (self.answers is None):
             raise ValueError("a truth has either `answer` or `answers`")
+
+    def check_seats(self, seats: int) -> None:
+        if len(self.per_seat(seats)) != seats:
+            raise ValueError(f"`answers` must have {seats} values, one for each seat")
 
     def per_seat(self, seats: int) -> tuple[bool | None, ...]:
         return (self.answer,) * seats if self.answers is None else self.answers
@@ -62,8 +73,7 @@ class Truth(_Answered, frozen=True, tag="truth"):
     pass
 
 
-class Pick(_Ruling, frozen=True, tag="pick"):
-    seat: Seat | None  # None: nobody
+class Pick(_AboutASeat, frozen=True, tag="pick"):
     by_lot: bool = False
 
 
@@ -75,8 +85,8 @@ class CorrectTruth(_Answered, frozen=True, tag="correct_truth"):
     pass
 
 
-class CorrectWinner(_Ruling, frozen=True, tag="correct_winner"):
-    seat: Seat | None
+class CorrectWinner(_AboutASeat, frozen=True, tag="correct_winner"):
+    pass
 
 
 class Redraw(_Ruling, frozen=True, tag="redraw"):
@@ -87,7 +97,7 @@ class AskEach(_Ruling, frozen=True, tag="ask_each"):
     """The truth of this sentence will be given player by player."""
 
 
-class Reply(_Ruling, frozen=True, tag="reply"):
+class Reply(_AboutASeat, frozen=True, tag="reply"):
     """Answers the open question, which is about this seat."""
 
     seat: Seat
