@@ -6,10 +6,13 @@ from random import Random
 
 from slap_firmware.detector import Detector
 from slap_protocol import ticks
-from slaptarget.virtual.pads import CALM, CEILING, FLOOR, Hand, PadSimulator
+from slaptarget.virtual.pads import CALM, CEILING, Hand, PadSimulator
+from slaptarget.virtual.touches import START_UP_US, next_busy_us
 
 Event = namedtuple("Event", "is_hit pad t_us uncertainty_us reported_us")
 
+FLOOR = 20
+OPEN_COUNTS = 10.0  # the pin and a stub of wire
 SMALLEST = Hand(area_cm2=35, body_pf=60, foam_mm=1.2)
 LARGEST = Hand(area_cm2=100, body_pf=200, foam_mm=0.6)
 
@@ -18,11 +21,42 @@ def assert_covers(event, true_us):
     assert abs(event.t_us - true_us) <= event.uncertainty_us, event
 
 
+class BreakablePads(PadSimulator):
+    def __init__(self, pad_count, seed, room=CALM):
+        super().__init__(pad_count, seed, room)
+        self.faults = {}  # by pad: "shorted", "open" or "frozen"
+        self._frozen_counts = {}
+        self._first_us = None
+
+    def counts(self, t_us, out):
+        super().counts(t_us, out)
+        if self._first_us is None:
+            self._first_us = t_us
+        self._frozen_counts = {
+            pad: self._frozen_counts.get(pad, out[pad])
+            for pad, fault in self.faults.items()
+            if fault == "frozen"
+        }
+        for pad, fault in self.faults.items():
+            if fault == "shorted":
+                out[pad] = CEILING
+            elif fault == "open":
+                out[pad] = max(1, round(OPEN_COUNTS + self._random.choice(self._noise)))
+            else:
+                out[pad] = self._frozen_counts[pad]
+
+    def next_busy_us(self, t_us):
+        """When scans are next needed at the full rate: `t_us` if now, None if never."""
+        if self._first_us is None or t_us < self._first_us + START_UP_US:
+            return t_us
+        return next_busy_us((span for t in self._touches for span in t.busy_spans()), t_us)
+
+
 class Rig:
     """Times are unwrapped, and `clock_us` is what the device's clock reads at time 0."""
 
     def __init__(self, room=CALM, seed=1, pad_count=4, clock_us=0, ceiling=CEILING, **options):
-        self.pads = PadSimulator(pad_count, seed, room)
+        self.pads = BreakablePads(pad_count, seed, room)
         self.detector = Detector(pad_count, ceiling, FLOOR, **options)
         self.events = []
         self.now_us = 0

@@ -12,13 +12,10 @@ from typing import Literal
 
 from slaptarget.virtual import touches
 from slaptarget.virtual.hand import Hand, Landing
-from slaptarget.virtual.orders import Fault
-from slaptarget.virtual.touches import IN_RANGE_US, START_UP_US, Touch
+from slaptarget.virtual.touches import IN_RANGE_US, Touch
 
-FLOOR = 20
 CEILING = 400
 
-_OPEN_COUNTS = 10.0  # the pin and a stub of wire
 _SPIKE_COUNTS = 25.0
 _IDLE_HUM_COUNTS = (0.2, 1.2)
 _DRIFT_PERIOD_US = (200e6, 600e6)
@@ -77,7 +74,6 @@ class PadSimulator:
     def __init__(self, pad_count: int, seed: int, room: Conditions = CALM) -> None:
         self.gains = [1.0] * pad_count
         """Multiplies what a pad feels of every hand. Below 1, it is a weak pad."""
-        self.faults: dict[int, Fault] = {}
         self._room = room
         self._pads = range(pad_count)
         self._hand_random = Random(f"hands {seed}")  # apart, so hands do not depend on the scans
@@ -95,8 +91,6 @@ class PadSimulator:
         self._touches: list[Touch] = []
         self._baselines: list[float] = []
         self._drifted_us = -math.inf
-        self._first_us: int | None = None
-        self._frozen_counts: dict[int, int] = {}
         self._odd_scan = 0
 
     def press(self, pad: int, contact_us: int, hand: Hand | None = None) -> None:
@@ -108,12 +102,6 @@ class PadSimulator:
     def lift(self, pad: int, t_us: int) -> None:
         """Lifts whatever has landed on the pad by then."""
         touches.lift(self._touches, pad, t_us)
-
-    def next_busy_us(self, t_us: int) -> int | None:
-        """When scans are next needed at the full rate: `t_us` if now, None if never."""
-        if self._first_us is None or t_us < self._first_us + START_UP_US:
-            return t_us
-        return touches.next_busy_us((span for t in self._touches for span in t.busy_spans()), t_us)
 
     def counts(self, t_us: int, out: "array[int]") -> None:
         """Scans every pad at `t_us`, which never decreases."""
@@ -134,13 +122,9 @@ class PadSimulator:
             self._count_cycles(levels)
         for pad, level in enumerate(levels):
             out[pad] = CEILING if level > CEILING else int(level + 0.5) if level > 0 else 0
-        if self.faults or self._frozen_counts:
-            self._break(out)
 
     def _move_on(self, t_us: int) -> None:
         """The slow changes: baselines drift, and hands that have left are forgotten."""
-        if self._first_us is None:
-            self._first_us = t_us
         self._drifted_us = t_us
         self._baselines = [
             idle + self._room.drift_counts * math.sin(rate * t_us + phase)
@@ -163,20 +147,6 @@ class PadSimulator:
         for pad, level in enumerate(levels):
             reading = int(_TOUCH_COUNT_AT_READING_1 / max(level, 1) + self._random.random())
             levels[pad] = _TOUCH_COUNT_AT_READING_1 // max(reading, 1) + self._odd_scan
-
-    def _break(self, out: "array[int]") -> None:
-        self._frozen_counts = {
-            pad: self._frozen_counts.get(pad, out[pad])
-            for pad, fault in self.faults.items()
-            if fault == "frozen"
-        }
-        for pad, fault in self.faults.items():
-            if fault == "shorted":
-                out[pad] = CEILING
-            elif fault == "open":
-                out[pad] = max(1, round(_OPEN_COUNTS + self._random.choice(self._noise)))
-            else:
-                out[pad] = self._frozen_counts[pad]
 
 
 def _neighbours(pad_count: int, room: Conditions, random: Random) -> dict[int, list[int]]:

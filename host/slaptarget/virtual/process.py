@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
 from contextlib import suppress
 from typing import IO, Self
 
@@ -18,10 +17,7 @@ _EXIT_WAIT_S = 2.0
 
 
 class VirtualTarget:
-    """`url` is its serial port, and `lights` is (red, green, blue) for each, as last drawn.
-
-    `on_lights` is called after each drawing, from another thread.
-    """
+    """`url` is its serial port, and `lights` is (red, green, blue) for each, as last drawn."""
 
     def __init__(self, build: Build | None = None) -> None:
         # -P: a file in the user's folder must not stand in for one of Python's modules.
@@ -31,7 +27,6 @@ class VirtualTarget:
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment
         )
         self.lights: tuple[tuple[int, int, int], ...] = ()
-        self.on_lights: Callable[[], object] = lambda: None
         assert self._process.stdin is not None
         assert self._process.stdout is not None
         self._input = self._process.stdin
@@ -70,7 +65,6 @@ class VirtualTarget:
             for line in output:
                 levels = bytes.fromhex(line.decode())  # green comes first, as on the strip's wire
                 self.lights = tuple(zip(levels[1::3], levels[::3], levels[2::3], strict=True))
-                self.on_lights()
 
     def _write(self, message: Order | Build) -> None:
         with suppress(OSError):  # if the process has died, the link says so

@@ -19,8 +19,8 @@ from slap_protocol import codes, ticks
 from slaptarget.bench.traces.detect import Tuning, detect
 from slaptarget.bench.traces.on_micropython import detect_under_micropython
 from slaptarget.capture.trace import Scan
-from slaptarget.virtual.pads import CEILING, CONDITIONS, FLOOR, Hand
-from tests.support.detector_rig import Rig
+from slaptarget.virtual.pads import CEILING, CONDITIONS, Hand
+from tests.support.detector_rig import FLOOR, Rig
 from tests.support.tools import ROOT, program, run_micropython
 
 MODULES = [  # each after what it imports

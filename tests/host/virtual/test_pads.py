@@ -3,8 +3,9 @@ from dataclasses import replace
 
 import pytest
 
-from slaptarget.virtual.pads import CALM, CEILING, FLOOR, Hand, PadSimulator
+from slaptarget.virtual.pads import CALM, CEILING, Hand, PadSimulator
 from slaptarget.virtual.touches import LEAD_US
+from tests.support.detector_rig import FLOOR, BreakablePads
 
 STILL = replace(CALM, noise_counts=0, hum_share=0, drift_counts=0, spike_share=0, neighbours="ring")
 
@@ -62,7 +63,7 @@ def test_a_gain_weakens_one_pad():
 
 
 def test_faults():
-    pads = PadSimulator(4, 1)
+    pads = BreakablePads(4, 1)
     pads.faults.update({0: "shorted", 1: "open", 2: "frozen"})
     shorted, opened, frozen, sound = zip(*(scan(pads, t) for t in range(0, 9000, 250)), strict=True)
     assert set(shorted) == {CEILING}
@@ -71,7 +72,7 @@ def test_faults():
 
 
 def test_full_rate_is_asked_for_at_start_up_and_round_each_landing_and_lift():
-    pads = PadSimulator(1, 1)
+    pads = BreakablePads(1, 1)
     scan(pads, 0)
     assert pads.next_busy_us(399_000) == 399_000
     assert pads.next_busy_us(400_000) is None
