@@ -64,6 +64,14 @@ def write_whole(path: Path, content: bytes, private: bool = False) -> None:
         draft.write_bytes(content)
 
 
+def check_writable(path: Path) -> None:
+    """Raises `OSError` now, and not once there is something to lose. It changes nothing."""
+    existed = path.exists()
+    path.open("ab").close()
+    if not existed:
+        path.unlink()
+
+
 def load_json(path: Path, kind: type[_Kept]) -> _Kept | None:
     """None if the file is missing or damaged."""
     try:

@@ -1,3 +1,1 @@
 """The kit's tools. Each guides a `builder`, measures with the `probe`, and ends on a `report`."""
-
-__all__ = ["target"]

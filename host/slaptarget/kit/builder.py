@@ -74,15 +74,8 @@ class Terminal(ExitStack, Builder):
             click.echo(err=True)
         return answer in yes
 
-    @contextmanager
-    def progress(self, task: str, total: float) -> Iterator[Callable[[float], None]]:
-        from rich.console import Console  # here, since the daemon has no use for it
-        from rich.progress import Progress
-
-        with Progress(console=Console(stderr=True)) as progress:
-            bar = progress.add_task(self.said.of(task), total=total)
-            yield lambda done: progress.update(bar, completed=done)
-            progress.update(bar, completed=total)
+    def progress(self, task: str, total: float) -> AbstractContextManager[Callable[[float], None]]:
+        return progress_bar(total, self.said.of(task), stays=True)
 
     def key(self) -> str | None:
         if sys.platform == "win32" and sys.stdin.isatty():
@@ -102,6 +95,20 @@ class Terminal(ExitStack, Builder):
         if self._keys and self._keys[0] == CLOSED:
             return CLOSED
         return self._keys.popleft() if self._keys else None
+
+
+@contextmanager
+def progress_bar(total: float, task: str, stays: bool = False) -> Iterator[Callable[[float], None]]:
+    """Gives a function that takes how much is done. Only a bar that `stays` reaches a log."""
+    from rich.console import Console  # here, since the daemon has no use for it
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    is_shown = stays or console.is_terminal
+    with Progress(console=console, transient=not stays, disable=not is_shown) as progress:
+        bar = progress.add_task(task, total=total)
+        yield lambda done: progress.update(bar, completed=done)
+        progress.update(bar, completed=total)
 
 
 def _forward(keys: deque[str]) -> None:

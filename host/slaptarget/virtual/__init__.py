@@ -7,5 +7,3 @@ process, orders                   start the virtual target, and tell it what han
 world, movements, disc            its clock, its hands and its scans
 board, port                       what its firmware runs on
 """
-
-__all__ = ["circuits", "living_room", "orders", "process", "scene"]

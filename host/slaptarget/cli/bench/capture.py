@@ -14,13 +14,15 @@ from slaptarget.bench.traces.recorder import Capturing
 from slaptarget.bench.traces.score import score
 from slaptarget.bench.traces.truth import write_truth
 from slaptarget.capture.trace import write_trace
-from slaptarget.cli.bench.progress import progress_bar
+from slaptarget.cli.kit import port_option
 from slaptarget.cli.output import tell
 from slaptarget.errors import BadInput, UserError
+from slaptarget.kit.builder import progress_bar
 from slaptarget.kit.probe import Probe, Restarted
 from slaptarget.kit.target import Hands, open_target
 from slaptarget.virtual.living_room import LIVING_ROOMS
 from slaptarget.virtual.orders import Back, Build, Lift, Order, Rest, Tap, ToCentre
+from slaptarget.whole_file import check_writable
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
@@ -29,7 +31,7 @@ _VIRTUAL_SLAPS = 3
 
 @click.command()
 @click.argument("trace", type=_FILE)
-@click.option("--port", metavar="PORT_OR_URL", help="The target's serial port; else it is sought.")
+@port_option
 @click.option(
     "--slaps", type=click.IntRange(1), metavar="N", help="Stop after this many; else at Ctrl-C."
 )
@@ -111,13 +113,10 @@ def _check_files(paths: list[Path], force: bool) -> None:
     if len({path.resolve() for path in paths}) < len(paths):
         raise UserError("the trace and --hits must be two files")
     for path in paths:
-        existed = path.exists()
-        if existed and not force:
+        if path.exists() and not force:
             raise BadInput(path, "it exists. Choose another name, or use --force.")
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.open("ab").close()
-        if not existed:
-            path.unlink()
+        check_writable(path)
 
 
 def _guide(capturing: Capturing, slaps: int | None, pile: bool, hands: Hands) -> None:

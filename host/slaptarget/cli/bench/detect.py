@@ -16,9 +16,9 @@ from slaptarget.bench.traces.source import Source
 from slaptarget.bench.traces.trace import MAX_COUNT
 from slaptarget.bench.traces.truth import read_truth
 from slaptarget.cli.bench.options import limit_options, scene_options
-from slaptarget.cli.bench.progress import progress_bar
 from slaptarget.cli.output import json_option, print_json, warn
 from slaptarget.errors import BadInput, CheckFailed, UserError
+from slaptarget.kit.builder import progress_bar
 from slaptarget.text import pad_name
 
 _LISTED = 10_000  # of each kind of mistake, in JSON

@@ -9,9 +9,9 @@ from slaptarget.bench.faults.injector import DAMAGES, USUAL_DAMAGES, Damage, Inj
 from slaptarget.bench.faults.proxy import relay
 from slaptarget.bench.faults.soak import soak
 from slaptarget.bench.served_port import Transport
-from slaptarget.cli.bench.progress import progress_bar
 from slaptarget.cli.output import json_option, print_json, tell
 from slaptarget.errors import CheckFailed, UserError
+from slaptarget.kit.builder import progress_bar
 
 _HITS = 5000
 

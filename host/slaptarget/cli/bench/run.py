@@ -17,9 +17,9 @@ from slaptarget.bench.traces.detector_copy import ignored_checkout, running_copy
 from slaptarget.bench.traces.score import Limits
 from slaptarget.bench.traces.score_text import list_changed_figures
 from slaptarget.cli.bench.options import limit_options, scene_options
-from slaptarget.cli.bench.progress import progress_bar
 from slaptarget.cli.output import json_option, print_json, refuse_to_replace, tell, warn
 from slaptarget.errors import BadInput, CheckFailed, UserError
+from slaptarget.kit.builder import progress_bar
 from slaptarget.text import printable
 from slaptarget.whole_file import write_whole
 

@@ -25,7 +25,7 @@ from slaptarget.kit.verify.procedure import Verification
 from slaptarget.kit.verify.sitting import Sitting
 from slaptarget.kit.verify.steps import STEPS
 from slaptarget.messages import Phrase, words
-from slaptarget.whole_file import write_whole
+from slaptarget.whole_file import check_writable, write_whole
 
 
 @click.command()
@@ -57,7 +57,8 @@ def command(
     if fault and not virtual:
         raise UserError(Phrase("verify.fault_needs_virtual"))
     if bundle:
-        _check_bundle(bundle)
+        refuse_to_replace(bundle, MARK, Phrase("verify.a_bundle"), "--bundle")
+        check_writable(bundle)
     seats = [number - 1 for number in seat]
     stage = FAULTS.get(fault or "", SOUND) if virtual else None
     build = stage.build(piezo_pad=2 * min(seats, default=0)) if stage else None
@@ -81,12 +82,3 @@ def command(
                 terminal.tell(Phrase("verify.bundled", path=bundle))
     if not results.ok:
         sys.exit(CheckFailed.exit_status)
-
-
-def _check_bundle(path: Path) -> None:
-    """Before the ten minutes, not after them."""
-    refuse_to_replace(path, MARK, Phrase("verify.a_bundle"), "--bundle")
-    existed = path.exists()
-    path.open("ab").close()
-    if not existed:
-        path.unlink()

@@ -10,6 +10,7 @@ import numpy as np
 from slap_protocol import codes
 from slap_protocol.reports import Arrival, Hit, Knock, Release
 from slap_protocol.requests import watch_knocks
+from slaptarget.capture.trace import LEAD_IN_US
 from slaptarget.kit.verify import signals
 from slaptarget.kit.verify.results import Measured
 from slaptarget.kit.verify.sitting import NotFelt, Sitting, Skipped
@@ -17,7 +18,6 @@ from slaptarget.messages import Phrase
 from slaptarget.text import pad_name
 from slaptarget.virtual.orders import ChangeRoom, ChargeBody, Press, Rest, Straddle, ToCentre
 
-_LEAD_IN_US = 400_000  # of idle scans, which a trace starts with
 _SWEEPS = 3  # of the meters, averaged
 _STATIC_SLAPS = 3
 _STRADDLES_A_SEAT = 3
@@ -36,7 +36,7 @@ def idle(sitting: Sitting) -> Iterator[Measured]:
     sitting.hands_off()
     with_centre = sitting.keeps_captures and probe.hello.has_centre
     scans = latest = probe.capture_now(with_centre)
-    while sitting.keeps_captures and len(scans) * probe.beat.scan_period_us < _LEAD_IN_US:
+    while sitting.keeps_captures and len(scans) * probe.beat.scan_period_us < LEAD_IN_US:
         scans = scans + probe.capture_now(with_centre)
     sitting.keep("idle", scans)
     noise, pad = max((signals.steady(latest, pad).noise, pad) for pad in sitting.pads)
