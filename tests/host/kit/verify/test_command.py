@@ -34,7 +34,7 @@ def test_a_fault_on_the_virtual_target_is_exit_1_with_only_json_printed():
     assert (done.exit_code, report["ok"], report["virtual"]) == (1, False, True)
     assert "scanned too slowly" in report["results"][0].pop("cure")
     assert report["results"][0] == {
-        "check": "scan_period", "verdict": "fail", "value": 5000, "simulated": 600,
+        "check": "scan_period", "verdict": "fail", "value": 5000, "simulated": 550,
         "limit": 1200, "at_least": False, "unit": "µs", "pad": None, "hand": None,
     }  # fmt: skip
 
