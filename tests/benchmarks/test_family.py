@@ -7,7 +7,7 @@ import pytest
 from tests.support import family
 
 READINGS = 20_000  # on each kind of target
-FIRST_SEED = 1_000_000  # the gestures were not tuned on these
+FIRST_SEED = 2_000_000  # the gestures were not tuned on these
 OUTCOMES = ("right", "asked", "void", "no reading", "WRONG")
 
 

@@ -84,7 +84,7 @@ class DeclicGestures(Gestures[DeclicState]):
         if state.reading is None:
             was_judged = state.last is not before.last and state.before_last is not None
             self._begin_again(t_us, doubt_us=0 if was_judged else REACTION_US)
-            if state.sentence and before.reading and before.reading.held and self._began_us < t_us:
+            if state.sentence and before.reading and not was_judged and self._began_us < t_us:
                 self._record.blind_us = t_us  # the reader may go on with the one that was swapped
         elif before.reading is None or (state.reading.held and not before.reading.held):
             self._began_us = t_us

@@ -486,3 +486,9 @@ def test_people_who_relax_while_the_reader_ponders_void_nothing(has_centre):
     script = f"{race} v0@7100 ^0@8500 ^2@8800 ^5@8900"
     script = script if has_centre else " ".join(m for m in script.split() if m[0] != "*")
     assert "Void" not in play(script, has_centre=has_centre).kinds
+
+
+def test_both_hands_that_void_an_idle_reading_do_not_read_the_sentence_swapped_in():
+    race = "v0@4000 v1@4100 ^0@7000 ^1@7000 ^3@7400 *3@7600 ^4@7700 *4@7900"
+    pile = play(f"v1@1500 ^1@2500 {race}", cards=cards(True))
+    assert ("Hit" in pile.kinds, pile.kinds.count("Void")) == (False, 2)
