@@ -1,12 +1,11 @@
 """The two development boards: their headers, and the firmware's pins on them."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from slap_firmware import pins
 
 
-@dataclass(frozen=True)
-class Board:
+class Board(NamedTuple):
     """Headers are seen from the side with the metal can, from the aerial to the USB socket."""
 
     name: str

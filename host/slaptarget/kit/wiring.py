@@ -98,9 +98,8 @@ def draw_board(
         for place, name in enumerate(header):
             y, is_used = top + place * PITCH, (is_left, place) in used
             picture.dot((x, y), 4, "#facc15")
-            picture.text(
-                (x + inwards, y), name, 12, anchor, "white" if is_used else "#94a3b8", is_used
-            )
+            ink = "white" if is_used else "#94a3b8"
+            picture.text((x + inwards, y), name, 12, anchor, ink, is_used)
     for index, socket in enumerate(board.sockets):
         x = middle + 46 * (index - (len(board.sockets) - 1) / 2)
         picture.box((x - 20, top + height - 22), 40, 30, _METAL, INK, 3)

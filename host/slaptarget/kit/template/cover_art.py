@@ -40,18 +40,13 @@ def draw_pad(picture: Picture, pad: int, words: Words) -> None:
     pen = Pen(TRUE_COLOUR if is_right else FALSE_COLOUR, 3.5, cap="round")
     with picture.placed((0, -14)):
         picture.dot((0, 0), _BADGE_RADIUS_MM, "white", pen)
-        (_draw_smile if is_right else _draw_cross)(picture, pen)
+        if is_right:
+            for x in (-8, 8):
+                picture.box((x - 2.5, -11), 5, 8, pen.colour, radius=2.5)
+            picture.line(*(Point(0, 14).turned(turn) for turn in range(-70, 71, 10)), pen=pen)
+        else:
+            for y in (10, -10):
+                picture.line((-10, -y), (10, y), pen=pen)
     answer = words.say("page.true" if is_right else "page.false")
     picture.text((0, 24), answer, 15, "middle", FALSE_COLOUR, bold=True)
     picture.text((0, 38), words.of(meter_name(pad)), 6, "middle", FALSE_COLOUR)
-
-
-def _draw_smile(picture: Picture, pen: Pen) -> None:
-    for x in (-8, 8):
-        picture.box((x - 2.5, -11), 5, 8, pen.colour, radius=2.5)
-    picture.line(*(Point(0, 14).turned(degrees) for degrees in range(-70, 71, 10)), pen=pen)
-
-
-def _draw_cross(picture: Picture, pen: Pen) -> None:
-    picture.line((-10, -10), (10, 10), pen=pen)
-    picture.line((-10, 10), (10, -10), pen=pen)

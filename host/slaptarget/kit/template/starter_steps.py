@@ -20,6 +20,7 @@ _LINE = Pen(INK, 0.6, cap="round")
 def cut(picture: Picture, words: Words) -> None:
     with _on_mat(picture, _LEFT, "white"):
         mat.draw_mat(picture, 0, words)
+    picture.box((38.3, 5), 28.3, 29.7, _CARD, _EDGE)
     with _on_mat(picture, _RIGHT, _CARD):
         picture.text((0, 110), words.say("starter.card"), 28, "middle")
     _draw_scissors(picture, (22, 32.8))
@@ -95,11 +96,9 @@ def turn_over(picture: Picture, words: Words) -> None:
 def lay_out(picture: Picture, words: Words) -> None:
     picture.box((1, 10), 25, 18, _CARD, _EDGE)
     picture.shape([(1, 10), (5, 2), (30, 2), (26, 10)], _CARD, _EDGE)
-    picture.box((11, 10), 5, 3, "white", _EDGE)
-    for x in (-1.2, 0, 1.2):
-        picture.line(
-            (13.5 + x, 11), (13.5 + 2 * x, 20), (13.5 + 8 * x, 34), pen=Pen(SEAT_INKS[0], 0.5)
-        )
+    picture.box((12.5, 10), 2, 15.5, "white", _EDGE)
+    for x in (4, 13.5, 23):
+        picture.line((13.5, 24.5), (x, 34), pen=Pen(SEAT_INKS[0], 0.5))
     with picture.placed((48, 18), scale=0.05):
         picture.line((0, 0), (330, 330), pen=Pen(INK, 14))
         for seat, colour in enumerate(SEAT_COLOURS[:4]):
@@ -122,9 +121,8 @@ def set_up(picture: Picture, words: Words) -> None:
 
 def _on_mat(picture: Picture, x: float, colour: str) -> AbstractContextManager[None]:
     scale = 0.135
-    picture.box(
-        (x - scale * _MAT_MM / 2, 3.5), scale * _MAT_MM, scale * mat.DEPTH_MM, colour, _EDGE
-    )
+    width = scale * _MAT_MM
+    picture.box((x - width / 2, 3.5), width, scale * mat.DEPTH_MM, colour, _EDGE)
     return picture.placed((x, 3.5), scale=scale)
 
 
