@@ -21,7 +21,8 @@ class TargetSetup:
         self._link = link
         self._setup: Setup | None = None  # the last one, whose report can still be fetched
         server.add_file("/api/setup/wiring.svg", "image/svg+xml", self._wiring)
-        server.add_file("/api/setup/starter-{seats:[2-4]}.pdf", "application/pdf", self._starter)
+        starter = "/api/setup/starter-{seats:[2-4]}-{paper:a4|letter}.pdf"
+        server.add_file(starter, "application/pdf", self._starter)
         server.add_file("/api/setup/report.zip", "application/zip", self._report)
 
     def obey(self, command: commands.SetUp | commands.Calibrate, is_local: bool) -> None:
@@ -65,10 +66,10 @@ class TargetSetup:
         kit = "full" if hello and hello.scanner == codes.SCANNER_BALANCED else "starter"
         return wiring_svg(kit, self._session.lobby.language).encode()
 
-    def _starter(self, seats: str) -> bytes:
+    def _starter(self, seats: str, paper: str) -> bytes:
         from slaptarget.kit.template.starter import starter_pdf  # reportlab is slow to load
 
-        return starter_pdf(int(seats), "a4", self._session.lobby.language)
+        return starter_pdf(int(seats), paper, self._session.lobby.language)
 
     def _report(self) -> bytes | None:
         return self._setup.bundle if self._setup else None

@@ -9,6 +9,7 @@ from itertools import count
 import msgspec
 
 from slap_protocol.reports import Hello, Report
+from slap_protocol.requests import read_meters
 from slaptarget.announce.speech import Speech
 from slaptarget.announce.voice import Speaker, Voice
 from slaptarget.bots import VirtualTable
@@ -31,6 +32,7 @@ from slaptarget.table.commands import Rejected
 from slaptarget.table.data_folder import Storage
 from slaptarget.table.lobby import Lobby
 from slaptarget.table.session import Session
+from slaptarget.table.target_status import TOUCH_SCANNERS
 from slaptarget.views.lobby import Message
 from slaptarget.views.public import PublicView, session_view
 from slaptarget.views.secret import Secret, current_secret
@@ -196,6 +198,8 @@ class Daemon:
             session.on_link(news, host_ns)
             if isinstance(news, Report):
                 self._photos.on_report(news)
+            if isinstance(news, Hello) and news.scanner in TOUCH_SCANNERS:
+                self.link.send(read_meters())  # they show which seats are built
             if isinstance(news, Hello) and self.start_when_connected:
                 opening, self.start_when_connected = self.start_when_connected, None
                 try:

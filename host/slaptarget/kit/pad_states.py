@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 from slap_protocol import codes
 from slap_protocol.reports import Meter
-from slaptarget.table.target_status import wired_seats
+from slaptarget.table.target_status import BARE_TOUCH_COUNTS, TOUCH_SCANNERS, wired_seats
 
 PadState = Literal["ok", "shorted", "open", "frozen", "low", "unbuilt"]
 """`low`: far less capacitance than a pad has. `unbuilt`: nothing is wired to its seat."""
@@ -25,8 +25,6 @@ _STATES: dict[int, PadState] = {
 _LOW_SHARE = 0.57
 # Pins that switch anywhere from 0.4 to 0.6 of the supply put a sound pad as low as 0.48.
 _BALANCED_LOW_SHARE = 0.45
-TOUCH_SCANNERS = (codes.SCANNER_TOUCH, codes.SCANNER_STOCK)
-_BARE_TOUCH_COUNTS = 26  # an estimate: a pin with no wire reads about 20, and a pad 40 or more
 # The centre's share is the resting pad's coupling over its rise. Simulated, it is about 1 through a
 # thin film, and 0.4 through one four times as thick. The firmware cannot time a hand under 0.31.
 _SOUND_SHARE = 0.5
@@ -40,7 +38,7 @@ def rise(meter: Meter) -> int:
 
 def pad_states(scanner: int, meters: Sequence[Meter]) -> list[PadState]:
     states: list[PadState] = []
-    bare_counts = _BARE_TOUCH_COUNTS if scanner in TOUCH_SCANNERS else 0
+    bare_counts = BARE_TOUCH_COUNTS if scanner in TOUCH_SCANNERS else 0
     low_share = _BALANCED_LOW_SHARE if scanner == codes.SCANNER_BALANCED else _LOW_SHARE
     for meter in meters:
         is_low = meter.baseline < max(low_share * others_baseline(meters, meter.pad), bare_counts)

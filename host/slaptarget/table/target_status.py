@@ -8,6 +8,8 @@ from slaptarget.link.keeper import Connected, Disconnected, LinkNews
 
 _PRACTICE_US = 1_000_000  # slaps this close together are one race
 _HELD_US = 4_000_000  # longer than anyone holds a pad, unless they are reading
+TOUCH_SCANNERS = (codes.SCANNER_TOUCH, codes.SCANNER_STOCK)
+BARE_TOUCH_COUNTS = 26  # an estimate: a pin with no wire reads about 20, and a pad 34 or more
 
 
 def wired_seats(is_unused: Iterable[bool]) -> int:
@@ -34,14 +36,15 @@ class TargetStatus:
         self.noisy_under_hands = False
         self._down_since_us: dict[int, int] = {}
         self._seats_wired = 0
+        self._is_bare: dict[int, bool] = {}  # a touch pin with no wire is healthy, but reads low
         self._live = False  # events from before the first heartbeat are old ones
 
     @property
     def seats(self) -> int:
         """The most that have read as wired, so that a seat which shorts in play is a fault."""
-        if self.hello is None:
-            return 0
-        return min(self.hello.pad_count // 2, self._seats_wired or codes.MAX_PADS)
+        pads = self.hello.pad_count if self.hello else 0
+        built = wired_seats(self._is_bare.get(pad, False) for pad in range(pads))
+        return min(pads // 2, built or pads, self._seats_wired or pads)
 
     @property
     def has_centre(self) -> bool:
@@ -64,18 +67,23 @@ class TargetStatus:
             case reports.Heartbeat():
                 self._live = True
                 changed, self.health = self.health != news.health, news.health
-                if changed:
-                    seats = wired_seats(code == codes.PAD_SHORTED for code in news.health)
-                    self._seats_wired = max(self._seats_wired, seats)
+                seats = wired_seats(code == codes.PAD_SHORTED for code in news.health)
+                self._seats_wired = max(self._seats_wired, seats)
                 return self._note_hands(news) or changed
             case reports.Release():
                 self._down_since_us.pop(news.pad, None)
                 return False
             case reports.Hit() if self._live:
                 self._note_slap(news)
+                self._is_bare[news.pad] = False
+            case reports.Meter() if self.hello and self.hello.scanner in TOUCH_SCANNERS:
+                before = self.seats
+                self._is_bare[news.pad] = news.baseline < BARE_TOUCH_COUNTS
+                return self.seats != before
             case reports.Hello():
                 self.hello, self.problem, self.ever_connected = news, None, True
                 self._forget_hands()
+                self._is_bare.clear()
                 self._live, self.last_slaps, self.health, self._seats_wired = False, [], (), 0
             case Connected():
                 self.port = news.port

@@ -60,11 +60,8 @@ class CalibrationTerminal:
             return "quit" if key == "q" else None
         if phase in ("failed", "nothing") and (terminal.yes or key == CLOSED):
             return "quit"
-        if (
-            phase in ("meters", "review", "failed")
-            and key != "q"
-            and (key == ENTER or terminal.yes)
-        ):
+        goes_on = key == ENTER or (terminal.yes and key != "q")
+        if goes_on and phase in ("meters", "review", "failed"):
             return view.actions[0]
         if key == CLOSED and not (terminal.yes or self._calibration.tried_to_save):
             raise UserError(Phrase("calibrate.needs_keyboard"))
@@ -103,9 +100,8 @@ def _screen(view: BuilderView, prompt: str, keys: str, said: Words) -> Group:
     meters = [_meter(meter, view, said) for meter in view.meters]
     lines = [*view.notes, *(finding.cause for finding in view.findings)]
     if len(lines) > _LIVE_NOTES:
-        lines[_LIVE_NOTES - 1 :] = [
-            Phrase("calibrate.and_more", count=len(lines) - _LIVE_NOTES + 1)
-        ]
+        shown = _LIVE_NOTES - 1
+        lines[shown:] = [Phrase("calibrate.and_more", count=len(lines) - shown)]
     return Group(
         *(Text("   ").join(meters[left : left + 2]) for left in range(0, len(meters), 2)),
         *(Text(said.of(line)) for line in ["", *lines, ""]),

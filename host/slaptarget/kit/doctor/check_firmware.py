@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from slap_firmware import VERSION
 from slap_protocol import codes
 from slap_protocol.reports import Hello
-from slaptarget.kit.pad_states import TOUCH_SCANNERS
 from slaptarget.kit.report import Finding, dotted, finding
+from slaptarget.table.target_status import TOUCH_SCANNERS
 
 _SLOW_SCAN_US = 3500  # from here the detector cannot see a hand's curve
 

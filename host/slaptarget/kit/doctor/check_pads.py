@@ -8,7 +8,6 @@ from slap_protocol import codes
 from slap_protocol.reports import Hello, Meter
 from slaptarget.kit.pad_states import (
     DEFAULT_HAND_COUNTS,
-    TOUCH_SCANNERS,
     PadState,
     others_baseline,
     pad_states,
@@ -16,6 +15,7 @@ from slaptarget.kit.pad_states import (
 )
 from slaptarget.kit.probe import Watch
 from slaptarget.kit.report import Finding, finding
+from slaptarget.table.target_status import TOUCH_SCANNERS
 from slaptarget.text import pad_name
 
 _FEWEST_SWEEPS = 8

@@ -101,7 +101,7 @@ def linux(tmp_path, monkeypatch):
 def test_a_charge_only_cable(system):
     (finding,) = system.findings().values()
     assert "only charges" in finding.cause
-    own_words = {"Linux": "lsusb", "macOS": "accessory", "Windows": "Device Manager"}
+    own_words = {"Linux": "UART", "macOS": "accessory", "Windows": "Device Manager"}
     assert own_words[system.name] in finding.cure
 
 
@@ -143,7 +143,7 @@ def test_a_port_in_use(system):
 
 def test_a_link_that_drops(system):
     (finding,) = check_port.why_not_open("p", LinkLost("p", "was unplugged"))
-    own_words = {"Linux": "dmesg", "macOS": "hub", "Windows": "selective suspend"}
+    own_words = {"Linux": "socket", "macOS": "hub", "Windows": "selective suspend"}
     assert own_words[system.name] in finding.cure
 
 

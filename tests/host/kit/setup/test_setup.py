@@ -8,22 +8,26 @@ import zipfile
 from types import SimpleNamespace
 
 import aiohttp
+import pypdfium2
 import pytest
 import serial
 
-from slap_firmware import VERSION
+from slap_firmware import VERSION, pins
+from slap_protocol.reports import Hit
 from slaptarget.errors import CheckFailed
-from slaptarget.kit.flash import mpremote
+from slaptarget.kit.flash import esptool, mpremote
 from slaptarget.kit.flash.tool_process import ToolFailed
 from slaptarget.kit.setup import steps
 from slaptarget.kit.setup.page import Page
 from slaptarget.link import ports
 from slaptarget.link.connection import connect
 from slaptarget.link.errors import NotATarget
+from slaptarget.messages import LANGUAGES, words
 from slaptarget.virtual.orders import Build, Damage, Plug
 from slaptarget.virtual.process import START_S, VirtualTarget
 from tests.support.daemon import FROM_A_PHONE, serving
 from tests.support.fake_board import FakeBoard
+from tests.support.fake_rom import FakeRom
 from tests.support.usb import UsbSocket
 
 
@@ -64,6 +68,71 @@ async def test_only_this_computer_may_set_up_or_answer(tmp_path):
             await phone.send("setup", action="close")
             await phone.until(lambda: phone.you["error_id"] != refusal)
             assert phone.view["screen"] == "setup"
+
+
+async def test_a_phone_cannot_agree_to_flashing(tmp_path, usb, monkeypatch):
+    flashed = []
+    monkeypatch.setattr(steps.Flash, "run", lambda flash: flashed.append(flash))
+    usb.port.touch()
+    async with serving(tmp_path / "data") as site, site.page() as page:
+        site.daemon.session.board.problem = NotATarget(str(usb.port), "")
+        await page.send("setup", action="open")
+        turn = (await offered(page, "install"))["turn"]
+        query = f"?token={site.daemon.server.access.token}"
+        async with site.page("controller", query, headers=FROM_A_PHONE) as phone:
+            for command in ("setup", "calibrate"):
+                await phone.send(command, action="install", turn=turn)
+            await phone.until(lambda: phone.you["error"])
+            await asyncio.sleep(3 * steps._LOOK_AGAIN_S)
+        assert not flashed
+        await page.send("setup", action="install", turn=turn)
+        await page.until(lambda: flashed)
+
+
+async def test_without_esptool_the_page_says_the_command(tmp_path, usb, monkeypatch):
+    monkeypatch.setattr(esptool, "is_installed", lambda: False)
+    monkeypatch.setattr(mpremote, "_SILENCE_S", 0.5)
+    with FakeRom("ESP32") as rom:
+        usb.plug(rom)
+        async with serving(tmp_path / "data", language="fr") as site, site.page() as page:
+            site.daemon.session.board.problem = NotATarget(str(usb.port), "")
+            await page.send("setup", action="open")
+            await answer(page, "install")
+            assert "relancez `make play`" in (await offered(page, "retry"))["notes"][0]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_cures_that_a_parent_meets_need_no_terminal(language):
+    codes = (
+        "no_usb_device|no_driver|modem_manager|port_busy|link_lost|settings_ignored|psram|slow_scan"
+        "|touch_self_test|shorted|open|low|frozen|unbuilt|high|ghost|thin_margin|held"
+    )
+    texts = words(language).sections["finding"]
+    cures = [texts[key] for key in texts if re.match(f"({codes})_cure", key)]
+    assert len(cures) > codes.count("|")
+    assert [cure for cure in cures if "`" in cure or "--" in cure] == []
+
+
+@pytest.mark.parametrize(("paper", "width_pt"), [("a4", 595), ("letter", 612)])
+async def test_the_page_prints_the_starter_on_either_paper(tmp_path, paper, width_pt):
+    async with (
+        serving(tmp_path) as site,
+        aiohttp.request("GET", f"{site.url}/api/setup/starter-2-{paper}.pdf") as reply,
+    ):
+        pages = pypdfium2.PdfDocument(await reply.read())
+    assert (len(pages), round(pages[0].get_width())) == (4, width_pt)
+
+
+async def test_a_starter_of_two_mats_has_two_seats(tmp_path):
+    with FakeBoard(tmp_path, chip="ESP32", gpios=pins.ESP32_TOUCH[:4]) as board:
+        async with serving(tmp_path / "data") as site, site.page() as page:
+            site.daemon.link.keep(await asyncio.to_thread(connect, board.port, timeout_s=120))
+            await page.until(lambda: page.view["target"]["seats"] == 2)
+            status = site.daemon.session.board
+            await page.until(lambda: status.health)
+            assert (status.hello.pad_count, status.seats, status.faulty_pads) == (8, 2, [])
+            status.update(Hit(4, 0, 30))  # a mat that is added, or was taken for a bare pin
+            assert status.seats == 3
 
 
 def test_a_double_click_does_not_answer_the_next_question():

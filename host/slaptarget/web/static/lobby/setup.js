@@ -23,6 +23,7 @@ export function setupScreen() {
   const { calibration, lobby, setup } = page.view;
   const shown = setup ?? calibration;
   const { findings, hint, meters, notes, percent, prompt, step } = shown;
+  const lacksPads = findings.length > 0 && !meters.some(({ state }) => state === "ok");
   const stepName = (name) =>
     h("li", { "aria-current": name === step && "step" }, t(`setup.step_${name}`));
   return h(
@@ -40,7 +41,7 @@ export function setupScreen() {
         step === "race" && h("p.race-verdict", raceVerdict(lobby.practice)),
         notes.map((note) => h("p", withCode(note))),
         findings.map(finding),
-        step === "board" && findings.length > 0 && mayCommand() && starterLinks(),
+        setup && lacksPads && mayCommand() && ["a4", "letter"].map(starterLinks),
       ),
     ),
     mayCommand() && h("footer.actions.centred.wraps", actions(shown, Boolean(setup))),
@@ -88,9 +89,10 @@ function finding({ cause, cure, evidence, level }) {
 const download = (style, file, label) =>
   h("a.button", { class: style, href: withToken(`/api/setup/${file}`), download: file }, label);
 
-function starterLinks() {
-  const link = (count) => download("quiet", `starter-${count}.pdf`, t("setup.players", { count }));
-  return [h("p", t("setup.print")), h("div.wraps", STARTER_SEATS.map(link))];
+function starterLinks(paper) {
+  const link = (count) =>
+    download("quiet", `starter-${count}-${paper}.pdf`, t("setup.players", { count }));
+  return [h("p", t(`setup.print_${paper}`)), h("div.wraps", STARTER_SEATS.map(link))];
 }
 
 function raceVerdict(slaps) {
