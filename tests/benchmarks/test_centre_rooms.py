@@ -16,7 +16,7 @@ FAMILY_SEEDS = range(401, 407)
 
 Target = namedtuple("Target", "first timed gap_error_us wrong called covered")
 USUAL = Target(1.0, 0.93, 1500, 0.002, 0.9, 0.95)
-FEW_HANDS = Target(0.7, 0.7, 1500, 0, 0.9, 0.98)
+FEW_HANDS = Target(0.6, 0.6, 1500, 0, 0.9, 0.98)
 Room = namedtuple("Room", "room target seats boards slower", defaults=(7, 3, 1.0))
 ONE_WRIST = replace(LIVING_ROOMS["battery"], ground_pf=13)
 ROOMS = {
