@@ -6,6 +6,7 @@ import re
 import subprocess
 import threading
 from contextlib import asynccontextmanager, closing, suppress
+from types import SimpleNamespace
 
 import aiohttp
 
@@ -43,7 +44,8 @@ class InProcess(_Site):
         self.storage, self.printed = storage, []
         lobby = storage.load_lobby() or Lobby.from_flat(options)
         address = Address("127.0.0.1", 0, "games.test")
-        self.daemon = Daemon(storage, lobby, address, None, *[self.printed.append] * 2)
+        log = SimpleNamespace(info=self.printed.append, warning=self.printed.append)
+        self.daemon = Daemon(storage, lobby, address, None, log)
 
     @property
     def url(self):

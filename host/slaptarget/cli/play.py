@@ -98,7 +98,7 @@ def command(
             lobby.clear_seats()  # people sit elsewhere on another evening
             log = stack.enter_context(background_log(lobby.language))
             address, speech = Address(*http, advertise, origins), None if mute else Speech()
-            daemon = Daemon(storage, lobby, address, speech, log.info, log.warning)
+            daemon = Daemon(storage, lobby, address, speech, log)
             daemon.voice.chosen = piper
             if piper and not piper.speaks(lobby.language):
                 log.warning(words(lobby.language).say("speech.other_language", voice=voice))

@@ -154,9 +154,7 @@ async def _show(
         closing(Storage(Path(folder))) as storage,
         background_log(language) as log,
     ):
-        daemon = Daemon(
-            storage, lobby, Address(*http, origins=origins), None, log.info, log.warning
-        )
+        daemon = Daemon(storage, lobby, Address(*http, origins=origins), None, log)
         daemon.past.show(recording, language, "show", speed)
         server = daemon.server
         try:

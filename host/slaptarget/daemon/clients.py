@@ -9,7 +9,7 @@ import msgspec
 from slaptarget.daemon.secret_holder import SecretHolder
 from slaptarget.views.public import PublicView
 from slaptarget.views.secret import Secret
-from slaptarget.web.client import Client
+from slaptarget.web.sockets import Client
 
 
 class _You(msgspec.Struct):

@@ -8,7 +8,7 @@ from slaptarget.messages import Phrase
 from slaptarget.table import commands
 from slaptarget.table.commands import Rejected, clean_name
 from slaptarget.table.session import Session
-from slaptarget.web.client import Client
+from slaptarget.web.sockets import Client
 
 _SEATS = codes.MAX_PADS // 2
 _CLOCK_STEP_US = round(time.get_clock_info("monotonic").resolution * 1e6)  # 16 ms on Windows

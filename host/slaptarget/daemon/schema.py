@@ -7,7 +7,7 @@ from typing import Any, get_type_hints
 import msgspec
 
 from slaptarget.games.listing import GAMES
-from slaptarget.kit.view import BuilderView
+from slaptarget.kit.builder import BuilderView
 from slaptarget.views.public import PublicView
 
 

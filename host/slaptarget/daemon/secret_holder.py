@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from slaptarget.messages import Phrase
 from slaptarget.table.commands import Ready, Rejected
 from slaptarget.views.secret import SecretOffer
-from slaptarget.web.client import Client
+from slaptarget.web.sockets import Client
 
 
 class SecretHolder:

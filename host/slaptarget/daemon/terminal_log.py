@@ -1,6 +1,6 @@
 """Tells the daemon's log about the target and any trouble, once each time it changes."""
 
-from collections.abc import Callable
+from logging import Logger
 
 from slap_protocol import codes
 from slap_protocol.reports import Fault, Hello, Lost
@@ -9,8 +9,6 @@ from slaptarget.link.keeper import Connected, Disconnected, LinkNews
 from slaptarget.messages import Language, Phrase, words
 from slaptarget.text import code_name, pad_name
 from slaptarget.views.public import PublicView
-
-Tell = Callable[[str], None]
 
 _NOTICES = {
     codes.NOTICE_SETTINGS_IGNORED: "log.settings_ignored",
@@ -22,17 +20,17 @@ _NOTICES = {
 class TerminalLog:
     """It speaks the language of the last view."""
 
-    def __init__(self, tell: Tell, warn: Tell, language: Language) -> None:
+    def __init__(self, log: Logger, language: Language) -> None:
         self._words = words(language)
-        self._tell, self._warn = tell, warn
+        self._log = log
         self._port = ""
         self._standing: list[str] = []
 
     def tell(self, text: object) -> None:
-        self._tell(self._words.of(text))
+        self._log.info(self._words.of(text))
 
     def warn(self, text: object) -> None:
-        self._warn(self._words.of(text))
+        self._log.warning(self._words.of(text))
 
     def note_link(self, news: LinkNews) -> None:
         match news:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Coroutine, Sequence
 from functools import partial
 from itertools import count
+from logging import Logger
 
 import msgspec
 
@@ -21,7 +22,7 @@ from slaptarget.daemon.photos import Photos
 from slaptarget.daemon.schema import view_schema
 from slaptarget.daemon.target_link import Lights, TargetLink
 from slaptarget.daemon.target_setup import TargetSetup
-from slaptarget.daemon.terminal_log import Tell, TerminalLog
+from slaptarget.daemon.terminal_log import TerminalLog
 from slaptarget.errors import UserError
 from slaptarget.games import events
 from slaptarget.link.keeper import LinkNews
@@ -36,8 +37,8 @@ from slaptarget.table.target_status import TOUCH_SCANNERS
 from slaptarget.views.lobby import Message
 from slaptarget.views.public import PublicView, session_view
 from slaptarget.views.secret import Secret, current_secret
-from slaptarget.web.client import Client
 from slaptarget.web.server import Address, WebServer
+from slaptarget.web.sockets import Client
 
 _TICK_S = 0.1
 _UPKEEP_S = 1.0
@@ -47,17 +48,11 @@ class Daemon:
     max_command_bytes = commands.MAX_BYTES
 
     def __init__(
-        self,
-        storage: Storage,
-        lobby: Lobby,
-        address: Address,
-        speech: Speech | None,
-        tell: Tell,
-        warn: Tell,
+        self, storage: Storage, lobby: Lobby, address: Address, speech: Speech | None, log: Logger
     ) -> None:
-        """Call on the event loop. `tell` and `warn` each write a line of the log."""
-        self.voice = Voice(speech, tell, self._on_narrated, self._on_unheard)
-        self._terminal = TerminalLog(tell, warn, lobby.language)
+        """Call on the event loop."""
+        self.voice = Voice(speech, log.info, self._on_narrated, self._on_unheard)
+        self._terminal = TerminalLog(log, lobby.language)
         self.session = Session(storage, lobby, self.voice.gather)
         self.server = WebServer(self, address, storage.load_token(), lambda: lobby.language)
         self.link = TargetLink(self.session.board, self._on_link)

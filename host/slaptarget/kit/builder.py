@@ -1,4 +1,4 @@
-"""The person who is being guided, and how a terminal talks to them."""
+"""The person who is being guided: what they are shown, and how a terminal talks to them."""
 
 import os
 import sys
@@ -6,10 +6,13 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
-from typing import Protocol
+from typing import Literal, Protocol
 
 import click
+from msgspec import Struct
 
+from slaptarget.kit.pad_states import PadState
+from slaptarget.kit.report import Finding
 from slaptarget.kit.target import Hands
 from slaptarget.messages import Phrase, Words
 from slaptarget.text import printable
@@ -17,6 +20,35 @@ from slaptarget.virtual.orders import Order
 
 ENTER, SKIP = "\n", "s"
 CLOSED = ""  # every key, once the input has ended
+
+
+Step = Literal["board", "pads", "calibration", "race", "report"]
+
+
+class LiveMeter(Struct, frozen=True):
+    """In counts. `level` is the highest since the last reading, so that a quick slap shows."""
+
+    pad: int
+    state: PadState
+    level: int
+    threshold: int
+
+
+class BuilderView(Struct, frozen=True):
+    """In the terminal or on the page. Each text is a `Phrase`."""
+
+    step: Step
+    prompt: str
+    actions: tuple[str, ...] = ()  # the answers on offer
+    hint: str = ""
+    notes: tuple[str, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    percent: int | None = None
+    meters: tuple[LiveMeter, ...] = ()
+    full_scale: int = 0  # the level at which to draw a meter full
+    asked: int | None = None  # the pad to slap
+    learnt: tuple[int, ...] = ()
+    turn: int = 0  # an answer names it, so that a double click cannot answer the next question
 
 
 class Builder(Protocol):

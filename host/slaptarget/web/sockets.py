@@ -1,19 +1,60 @@
 """The WebSockets: each is taken in, handed to the backend, and served until it closes."""
 
 import asyncio
+import time
 from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import partial
-from typing import Protocol
+from typing import Literal, Protocol
 
 from aiohttp import WSMsgType, web
 
 from slaptarget.web.access import Access
-from slaptarget.web.client import Client, Role
+
+Role = Literal["feed", "display", "controller"]
 
 _ROLES: dict[str, Role] = {"/ws": "feed", "/ws/display": "display", "/ws/controller": "controller"}
 _MOST_CLIENTS = 64  # of each kind, so that watchers cannot crowd out the players
 _HEARTBEAT_S = 10.0  # notices any client that has gone without a word
 _SILENCE_S = 3.0  # a controller that answers pings is missed sooner, since play may wait for it
+_PING_S = 0.5
+_PLAYERS_PING_S = 0.1  # a player's touches come back with the answers
+
+
+@dataclass(eq=False)
+class Client:
+    """It holds only the newest message, so a stalled one costs nothing."""
+
+    socket: web.WebSocketResponse
+    role: Role
+    trusted: bool
+    local: bool
+    player: str | None = None  # whose own phone this is
+    is_deciding: bool = False  # a sheet is open on it
+    voice_since_ns: int | None = None  # if it offers to speak
+    error: object = None  # the last one that it was told
+    error_id: int = 0
+    _newest: bytes = b""
+    _wake: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def post(self, message: bytes) -> None:
+        if message != self._newest:
+            self._newest = message
+            self._wake.set()
+
+    async def deliver(self) -> None:
+        with suppress(ConnectionError):
+            while True:
+                await self._wake.wait()
+                self._wake.clear()
+                await self.socket.send_frame(self._newest, WSMsgType.TEXT)
+
+    async def ping(self) -> None:
+        """A page cannot see the protocol's own pings. By these it knows that the link is up."""
+        with suppress(ConnectionError):
+            while True:
+                await asyncio.sleep(_PLAYERS_PING_S if self.player else _PING_S)
+                await self.socket.send_json({"ping": time.monotonic_ns() // 1000})
 
 
 class Backend(Protocol):

@@ -7,7 +7,7 @@ import pytest
 from slaptarget.daemon.secret_holder import SecretHolder
 from slaptarget.table.commands import Ready, Rejected
 from slaptarget.views.secret import SecretOffer
-from slaptarget.web.client import Client
+from slaptarget.web.sockets import Client
 from tests.support.daemon import serving
 from tests.support.games import cards, declic
 

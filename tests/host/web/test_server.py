@@ -12,7 +12,7 @@ import pytest
 from slaptarget.table.commands import MAX_BYTES
 from slaptarget.web import server, sockets
 from slaptarget.web.access import Access
-from slaptarget.web.client import Client
+from slaptarget.web.sockets import Client
 from tests.support.daemon import FROM_A_PHONE, play, serving
 from tests.support.tools import slaptarget
 

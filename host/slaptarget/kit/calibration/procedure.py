@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from slap_protocol.reports import Hello, Meter
+from slaptarget.kit.builder import BuilderView, LiveMeter
 from slaptarget.kit.calibration.lesson import Lesson, hint
 from slaptarget.kit.calibration.touches import Touches
 from slaptarget.kit.doctor.check_pads import check_wiring
@@ -23,7 +24,6 @@ from slaptarget.kit.pad_states import (
 )
 from slaptarget.kit.probe import SWEEP_US, Probe, Restarted
 from slaptarget.kit.target import Hands
-from slaptarget.kit.view import BuilderView, LiveMeter
 from slaptarget.messages import Phrase
 from slaptarget.virtual.orders import Back, Lift, Rest, ToCentre
 

@@ -7,12 +7,11 @@ from rich.live import Live
 from rich.text import Text
 
 from slaptarget.errors import CheckFailed, UserError
-from slaptarget.kit.builder import CLOSED, ENTER, SKIP, Terminal
+from slaptarget.kit.builder import CLOSED, ENTER, SKIP, BuilderView, LiveMeter, Terminal
 from slaptarget.kit.calibration.procedure import Calibration
 from slaptarget.kit.pad_states import SILENT
 from slaptarget.kit.probe import Deaf, Probe
 from slaptarget.kit.report import Report
-from slaptarget.kit.view import BuilderView, LiveMeter
 from slaptarget.link.errors import LinkError
 from slaptarget.messages import Phrase, Words
 from slaptarget.text import meter_name

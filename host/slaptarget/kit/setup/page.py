@@ -13,9 +13,8 @@ from msgspec import convert, to_builtins
 from msgspec.structs import replace
 
 from slap_protocol.reports import Report
-from slaptarget.kit.builder import ENTER, SKIP, Builder
+from slaptarget.kit.builder import ENTER, SKIP, Builder, BuilderView, Step
 from slaptarget.kit.probe import Probe
-from slaptarget.kit.view import BuilderView, Step
 from slaptarget.messages import Phrase, words
 from slaptarget.table.session import Session
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from slap_firmware import VERSION
 from slaptarget.errors import UserError
+from slaptarget.kit.builder import BuilderView, Step
 from slaptarget.kit.calibration.procedure import Calibration
 from slaptarget.kit.doctor import check_pads, check_port
 from slaptarget.kit.doctor.check_firmware import check_firmware
@@ -17,7 +18,6 @@ from slaptarget.kit.flash.steps import Flash, Refused
 from slaptarget.kit.probe import Restarted
 from slaptarget.kit.report import Finding, dotted
 from slaptarget.kit.setup.page import Closed, Page, Unplugged
-from slaptarget.kit.view import BuilderView, Step
 from slaptarget.link import ports
 from slaptarget.link.errors import Crashing, LinkLost, NotATarget, PortMissing, WrongFirmware
 from slaptarget.messages import Phrase
