@@ -14,7 +14,7 @@ _TICKS_MASK = const(0x3FFFFFFF)
 _SHARE_BITS = const(8)
 
 _WAIT_US = const(18_500)  # after the steepest glance: a cycle of hum, at 50 or 60 Hz
-_FIRM_US = const(11_000)  # of which it must be over its bar: hum lifts a hovering hand for less
+_FIRM_US = const(10_000)  # of which it must be over its bar: hum lifts a hovering hand for less
 _RISING_SHARE = const(40)  # a level that grows by less has stopped, or is back from a bounce
 _RESTED_US = const(20_000)  # a hand laid down has landed once it has stopped for a cycle of hum
 
