@@ -25,7 +25,6 @@ class Timing:
 
     @micropython.viper
     def note_scan(self, now_us: int) -> int:
-        """Returns the time since the last one."""
         words = ptr32(self._words)
         period_us = (now_us - words[_LAST_US]) & _TICKS_MASK if words[_LAST_US] != _NEVER else 0
         words[_LAST_US] = now_us
@@ -34,7 +33,7 @@ class Timing:
             words[_LATE_SCANS] = (words[_LATE_SCANS] + 1) & _TICKS_MASK
         if period_us > words[_WORST_US]:
             words[_WORST_US] = period_us
-        return period_us
+        return 0
 
     def pack(self, payload: bytearray) -> int:
         """The report, if it has been asked for, or 0. The next one starts from here."""

@@ -14,6 +14,7 @@ from tests.firmware.detector import test_odd_pads as odd
 from tests.firmware.detector import test_resting as resting
 from tests.firmware.detector import test_resting_hands as held
 from tests.firmware.detector import test_rooms as rooms
+from tests.firmware.detector import test_stalls as stalls
 from tests.support.detector_rig import LARGEST
 
 NEVER = 1 << 29
@@ -44,6 +45,12 @@ HEURISTICS = [
     ("curve._ROLLING_SHARE", 25_600, hands.test_a_quick_hand_that_rolls_down_from_its_fingertips_is_timed_as_a_slap, 7000),
     ("matching._FIT_WEIGHT", 1000, *WINTER),
     ("matching._GOOD_MISFIT", NEVER, hands.test_a_curve_that_no_landing_explains_is_unsure),
+    ("stalls._PLAIN_US", NEVER, stalls.test_a_plain_stall_is_unsure_at_any_table),
+    ("stalls._SUSPECT_US", NEVER, stalls.test_a_slight_stall_is_covered_at_a_table_that_stalls),
+    ("stalls._WARY_DOUBT_US", 0, stalls.test_a_flat_hand_is_less_sure_at_a_table_that_stalls),
+    ("stalls._BLUR_SHARE", 0, rooms.test_the_hardest_living_rooms_meet_their_targets, "battery"),
+    ("presses._GAP_SCANS", NEVER, hands.test_a_draw_at_the_last_moment_that_is_allowed_leaves_quick_small_hands_covered, 3300),
+    ("presses._PILING_US", 0, held.test_a_still_hand_stays_down_when_its_owners_other_hand_joins_a_pile, 150_000),
     ("holds._BOUNCE_US", 0, hands.test_a_bounce_is_one_hit, "calm", 15_000),
     ("holds._FELT_SHARE", 0, held.test_a_lift_is_reported_within_35_ms, LARGEST),
     ("holds._GONE_SHARE", 0, held.test_a_large_hand_that_lifts_a_little_is_no_new_hit_until_it_comes_down_again),

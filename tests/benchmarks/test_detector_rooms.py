@@ -34,8 +34,14 @@ DEBOUNCE_US = 24_000
 STOCK_SCAN_US = 31_000
 OTHER_LANDINGS = {
     "stopping and rolling": ("soft", "rolling"),
-    "cupped, which the catalogue lacks": ("cupped",),
+    # The catalogue lacks the rest. The doubt of a stall was tuned on these three, on other seeds,
     "tilted": ("tilted",),
+    "heel first": ("heel_first",),
+    "a long stop": ("long_stop",),
+    # and not on these.
+    "cupped": ("cupped",),
+    "sliding": ("sliding",),
+    "any roll": ("any_roll",),
 }
 COLUMNS = "missed", "extra", "gap p95", "wrong", "called", "lag", "covered", "queued p99"
 
@@ -136,13 +142,11 @@ def test_a_living_room_if_the_estimates_flatter(name, chip, capsys):
 
 
 @pytest.mark.parametrize("name", OTHER_LANDINGS)
-def test_other_landings(name, chip, capsys, request):
-    """Each family is mixed evenly with the usual three."""
-    if name == "tilted":
-        reason = "its curve is that of a flat hand which lands later, so it misses the floor"
-        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
+def test_other_landings(name, chip, capsys):
+    """Each family is mixed evenly with the usual three. Wrong calls bunch, so it takes many."""
     usual = LIVING_ROOMS["charger"]
-    evenings = evenings_in(replace(usual, landings=usual.landings + OTHER_LANDINGS[name]))
+    room = replace(usual, landings=usual.landings + OTHER_LANDINGS[name])
+    evenings = [Evening(room, seed) for seed in SEEDS]
     show(capsys, name, {"full kit": (chip.figures(evenings), OTHER_LANDINGS_TARGET)})
 
 

@@ -1,4 +1,8 @@
-"""The budgets behind docs/firmware.md's estimate, on the 64-bit unix build."""
+"""The budgets behind docs/firmware.md's estimate, on the 64-bit unix build.
+
+MicroPython doubles its table of names when it is full. The small kit is just under such a step, so
+a few new names can cost it 14 KB here. `micropython.qstr_info()` counts them.
+"""
 
 import itertools
 import struct

@@ -6,7 +6,7 @@ from dataclasses import replace
 from random import Random
 
 from slap_firmware.detector import Detector
-from slap_firmware.scanners import DIFFERENCE_ZERO
+from slap_protocol.messages import DIFFERENCE_ZERO
 from slap_protocol.reports import Arrival, Heartbeat, Hit, Release
 from slaptarget.bench.traces.scanning import scan_scene
 from slaptarget.games.declic import events

@@ -11,10 +11,12 @@ of up to 300 µs, which fit between two scans, and finds the same however far be
       levels    how far each pad is up, the bar in a crowd, and the noise under hands
       slaps     the steepest moment of each approach, once nothing steeper has followed
       holds     when a hand has left, and whether a load is a hand at all
+      shifts    which sudden rises no hand made
     corner    finds the moment of contact in one hand's curve, with the help of:
       curve     its plateau, and when it passed each share of that
       landings  a catalogue of the ways in which a hand can land
       matching  which of them fit, and how far they disagree
+      stalls    more doubt, for a hand that may have landed in another way
     events    holds events back until no earlier one can turn up
 
 Rules for the code here, which runs as viper, as bytecode and under CPython:

@@ -23,7 +23,6 @@ _LARGEST_COUNT = const(65535)
 
 _START_UP_US = const(280_000)
 _START_UP_SCANS = const(10)
-_PERIOD_INTERVALS = const(7)
 _PERIOD_BITS = const(4)  # the period is kept in 1/16 µs, and averages over 16 visits
 _LONGEST_PERIOD_US = const(1_000_000)
 _VISIT_US = const(7000)  # baselines and health can wait this long, and for the next glance
@@ -173,9 +172,11 @@ class Detector:
             self._first_us = history.times_us[0]
         elapsed_us = (history.times_us[slot] - self._first_us) & _TICKS_MASK
         if elapsed_us >= _START_UP_US and history.filled() >= _START_UP_SCANS:
-            period_us = min(history.median_interval_us(slot, _PERIOD_INTERVALS), _LONGEST_PERIOD_US)
+            last, before = history.interval_us(slot), history.interval_us(slot - 1)
+            low, high = min(last, before), max(last, before)
+            median_us = max(low, min(high, history.interval_us(slot - 2)))  # sorting would allocate
+            self._presses.period_us = period_us = min(median_us, _LONGEST_PERIOD_US)
             self._period_16ths = period_us << _PERIOD_BITS
             self._delay_us = _DELAY_US + _DELAY_SCANS * period_us
             self.events.let_out((history.times_us[slot] - self._delay_us) & _TICKS_MASK)
-            self._presses.set_period(period_us)
             self._health.believe_suspicions(self._resting.listening())

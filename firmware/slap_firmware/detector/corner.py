@@ -9,6 +9,7 @@ from slap_firmware.detector.history import History
 from slap_firmware.detector.levels import Levels
 from slap_firmware.detector.matching import Matching
 from slap_firmware.detector.resting import Resting
+from slap_firmware.detector.stalls import Stalls
 from slap_protocol import ticks
 from slap_protocol.portable import const, micropython, ptr16, ptr32
 
@@ -53,7 +54,7 @@ class Corner:
 
     def __init__(self, history: History, resting: Resting, levels: Levels, ceiling: int) -> None:
         self.verdict = NO_HAND
-        self.contact_us = self.uncertainty_us = 0
+        self.contact_us = self.uncertainty_us = self.widest_us = 0
         self.is_blind = False
         self.refine = self._refinements().__next__
         self._pad = self._steepest = self._last = 0
@@ -63,6 +64,7 @@ class Corner:
         self._ceiling = ceiling
         self._curve = curve = Curve(history)
         self._matching = Matching(curve.crossings_us)
+        self._stalls = Stalls(curve.crossings_us)
 
     def begin(self, pad: int, steepest: int, last: int) -> None:
         """Looks round the slot `steepest`, and no further than `last`."""
@@ -84,7 +86,7 @@ class Corner:
             pad, steepest = self._pad, self._steepest
             foot = resting.baselines[pad] + levels.shelves[pad]
             interval_us = self._history.interval_us(steepest)
-            self.is_blind = interval_us > _BLIND_US
+            self.is_blind, self.widest_us = interval_us > _BLIND_US, 0
             if self.is_blind:
                 self.verdict = self._bracket_between_scans(pad, steepest, foot, interval_us)
             elif limit := self.clipped_from(pad, (steepest + 1) & _SLOT_MASK):
@@ -99,8 +101,8 @@ class Corner:
                 rise = levels.levels[pad] - levels.shelves[pad]
                 is_down = plateau > noise and (rise << _NOISE_BITS) < _STILL_COMING * plateau
                 if is_down and self._is_quick(pad, steepest, foot, plateau):
-                    interval_us = curve.find_crossings(foot, plateau)
-                    matching.begin(interval_us, noise, plateau)
+                    self.widest_us = curve.find_crossings(foot, plateau)
+                    matching.begin(self.widest_us, noise, plateau)
                     rows = _FIRST_ROWS
                     while matching.try_rows(rows):
                         rows = _ROWS_A_SLICE
@@ -108,7 +110,7 @@ class Corner:
                     yield True
                     if matching.rank_rows():
                         matching.weigh_rows()
-                        self.verdict = self._conclude(foot, plateau)
+                        self.verdict = self._conclude(foot, plateau, noise)
                         yield True
             yield False
 
@@ -124,10 +126,13 @@ class Corner:
         return afar < _LAID_SHARE
 
     @micropython.viper
-    def _conclude(self, foot: int, plateau: int) -> int:
+    def _conclude(self, foot: int, plateau: int, noise: int) -> int:
         curve, matching = self._curve, self._matching
         self.contact_us = ticks.add(curve.origin_us, matching.contact_us)
-        self.uncertainty_us = matching.uncertainty_us
+        uncertainty_us = int(matching.uncertainty_us)
+        if 2 * int(self.widest_us) < _BLIND_US:  # sparser scans make any hand seem to stall
+            uncertainty_us += int(self._stalls.doubt_us(matching.contact_us, noise, plateau))
+        self.uncertainty_us = uncertainty_us
         is_step = int(curve.rise_afar(foot)) << _SHARE_BITS < plateau * _UNAPPROACHED_SHARE
         return STEP if is_step else SLAP
 
@@ -163,10 +168,7 @@ class Corner:
 
     def _may_have_bounced(self, pad: int, slot: int, foot: int) -> bool:
         """Two raised scans before `slot` may be an approach, then the bounce after a landing."""
-        threshold = self._resting.thresholds[pad]
-        bounce = (self._count(pad, slot - 1) - foot) << _SHARE_BITS
-        approach = (self._count(pad, slot - 2) - foot) << _SHARE_BITS
+        threshold, counts = self._resting.thresholds[pad], self._history.counts
+        bounce = (counts[((slot - 1) & _SLOT_MASK) * _PADS + pad] - foot) << _SHARE_BITS
+        approach = (counts[((slot - 2) & _SLOT_MASK) * _PADS + pad] - foot) << _SHARE_BITS
         return bounce > threshold * _BOUNCE_SHARE and approach > threshold * _APPROACH_SHARE
-
-    def _count(self, pad: int, slot: int) -> int:
-        return self._history.counts[(slot & _SLOT_MASK) * _PADS + pad]

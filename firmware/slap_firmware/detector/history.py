@@ -89,16 +89,3 @@ class History:
         """From the scan before `slot` to the scan in it."""
         times_us = ptr32(self.times_us)
         return (times_us[slot & _SLOT_MASK] - times_us[(slot - 1) & _SLOT_MASK]) & _TICKS_MASK
-
-    def median_interval_us(self, slot: int, intervals: int) -> int:
-        """Of the intervals that end at `slot`. Counts ranks, because sorting would allocate."""
-        median_us = 0
-        for candidate in range(intervals):
-            candidate_us = self.interval_us(slot - candidate)
-            shorter = 0
-            for other in range(intervals):
-                if self.interval_us(slot - other) < candidate_us:
-                    shorter += 1
-            if shorter <= intervals // 2:
-                median_us = max(median_us, candidate_us)
-        return median_us

@@ -53,10 +53,6 @@ class Holds:
         self._levels = levels
         self._visited_us = 0
         self._words = array("i", [0] * (_PADS * _WORDS))
-        self._absence_us = _BOUNCE_US
-
-    def set_period(self, period_us: int) -> None:
-        self._absence_us = _BOUNCE_US + period_us
 
     @micropython.viper
     def begin(self, pad: int, now_us: int) -> int:
@@ -70,7 +66,7 @@ class Holds:
         return 0
 
     @micropython.viper
-    def follow(self, pads: int, now_us: int) -> int:
+    def follow(self, pads: int, now_us: int, period_us: int) -> int:
         """Returns the pads whose hand has left."""
         levels, bars = ptr32(self._levels.levels), ptr32(self._levels.bars)
         words, felt_us = ptr32(self._words), ptr32(self.felt_us)
@@ -84,7 +80,7 @@ class Holds:
                     felt_us[pad] = now_us
                 elif is_low or level < usual * _GONE_SHARE:
                     absent_us = (now_us - felt_us[pad]) & _TICKS_MASK
-                    left |= 1 << pad if absent_us >= int(self._absence_us) else 0
+                    left |= 1 << pad if absent_us >= _BOUNCE_US + period_us else 0
             pad += 1
         return left
 

@@ -27,7 +27,6 @@ _FIRST_SHARE_STEPS = const(2)
 _NOISE_SHARE = const(151)  # of a count's noise, which is left between two counts
 _CROSSTALK_NOISE = const(123)  # in 1/1024 of the plateau at a tenth of it, and less higher up
 _SCAN_BLUR_SHARE = const(66)  # of the interval
-_CORNER_US = const(560)  # over less than this the curve is nearly straight, and blurs less still
 _LEAST_BLUR_US = const(46)
 
 # Only rows of about the curve's speed are tried, going by the time between two crossings.
@@ -93,9 +92,6 @@ class Matching:
         self.uncertainty_us = 0
         self._crossings_us = crossings_us
         self._catalogue = CATALOGUE
-        self._catalogue_words = len(CATALOGUE)
-        self._lead_us = LEAD_US
-        self._root = _root
         halvings = [score / (1 << _FRACTION_BITS) for score in range(_UNLIKELY)]
         self._weights = array("H", [round(_WHOLE / 2**each) for each in halvings])
         self._words = array("i", [0] * _WORDS)
@@ -111,14 +107,12 @@ class Matching:
         words, crossings_us = ptr32(self._words), ptr32(self._crossings_us)
         sharpnesses = ptr32(self._sharpnesses)
         scan_us = interval_us * _SCAN_BLUR_SHARE >> _SHARE_BITS
-        if interval_us < _CORNER_US:
-            scan_us = scan_us * interval_us // _CORNER_US + 1
         if scan_us < _LEAST_BLUR_US:
             scan_us = _LEAST_BLUR_US
         noise = (noise << _NOISE_SHARE_BITS) // plateau
         words[_DOUBT_US] = scan_us if scan_us < _UNSEEN_US else _UNSEEN_US
         words[_CUT_US] = interval_us * _CUT_SHARE >> _SHARE_BITS
-        words[_ROW] = int(self._catalogue_words)
+        words[_ROW] = int(len(CATALOGUE))  # noqa: RUF046
         words[_TRIED] = 0
 
         noise = noise * _NOISE_SHARE >> _SHARE_BITS
@@ -136,7 +130,7 @@ class Matching:
             sharpness = (1 << _SHARPNESS_BITS) // blur_us or 1
             sharpnesses[crossing] = sharpness
             square += sharpness * sharpness
-        words[_SHARPNESS] = int(self._root(square))
+        words[_SHARPNESS] = int(_root(square))
         return 0
 
     @micropython.viper
@@ -145,7 +139,7 @@ class Matching:
         rows, crossings_us = ptr16(self._catalogue), ptr32(self._crossings_us)
         sharpnesses, words = ptr32(self._sharpnesses), ptr32(self._words)
         starts, misfits = ptr16(self._starts), ptr32(self._scores)
-        contacts_us, lead_us = ptr32(self._contacts_us), int(self._lead_us)
+        contacts_us, lead_us = ptr32(self._contacts_us), int(LEAD_US)
         span_us = crossings_us[_HIGH] - crossings_us[_LOW]
         margin_us = span_us * _SPEED_MARGIN_SHARE >> _SHARE_BITS
         if margin_us < _SPEED_MARGIN_US:
@@ -206,7 +200,7 @@ class Matching:
         """Sets the contact and its uncertainty."""
         scores, contacts_us = ptr32(self._scores), ptr32(self._contacts_us)
         starts, rows = ptr16(self._starts), ptr16(self._catalogue)
-        words, root = ptr32(self._words), self._root
+        words, root = ptr32(self._words), _root
         best, weights = words[_BEST], ptr16(self._weights)
         best_rarity = rows[starts[best] + _RARITY]
         total = moment = likely_total = likely_moment = likely_square = 0

@@ -24,7 +24,9 @@ _TICKS_MASK = const(0x3FFFFFFF)
 _EVERY_PAD = const(0xFFFF)
 
 _LIFT_US = const(10_000)  # a lifting hand is still felt for about this long
+_PILING_US = const(4_000_000)  # after a seat's other hand lifts, it may join a pile and raise this
 _LAID_UNCERTAINTY_US = const(50_000)
+_GAP_SCANS = const(4)  # a longer gap at the corner, as when many lights are drawn, hides it
 _NOISE_DOUBT_US = const(330)  # for each 1/256 of the hands' level that is noise they brought
 _NOISE_ABSENCE_US = const(800)  # likewise: such noise hides a hand for longer than a bounce does
 
@@ -39,7 +41,7 @@ class Presses:
         self.near = 0
         self.decide = self._decisions().__next__
         self._landed = self._left = self._spoilt = 0  # the pads that await a decision
-        self._slot = self._now_us = self._period_us = 0
+        self._slot = self._now_us = self.period_us = 0
         self._times_us = history.times_us
         self._resting = resting
         self._levels = levels
@@ -49,24 +51,23 @@ class Presses:
         self._shifts = Shifts(history, resting, levels)
         self._corner = Corner(history, resting, levels, ceiling)
 
-    def set_period(self, period_us: int) -> None:
-        self._period_us = period_us
-        self._holds.set_period(period_us)
-
     @micropython.viper
     def follow(self, slot: int) -> bool:
         """Takes one glance."""
         held, levels = int(self.held), self._levels
+        last_us = int(self._now_us)
+        self._now_us = now_us = ptr32(self._times_us)[slot]
         awake = int(levels.measure(slot, held))
         if not awake | held | int(self.near):
             return False
         slaps, holds = self._slaps, self._holds
         self._slot = slot
-        self._now_us = now_us = ptr32(self._times_us)[slot]
         self.near = near = (awake | int(slaps.waiting)) & (_EVERY_PAD ^ held)
         levels.set_bars(near | held)
-        self._landed = landed = int(slaps.follow(near | held & int(holds.still), slot, now_us))
-        self._left = left = int(holds.follow(held, now_us)) | int(self._spoilt) if held else 0
+        free, step_us = near | held & int(holds.still), (now_us - last_us) & _TICKS_MASK
+        self._landed = landed = int(slaps.follow(free, slot, now_us, step_us))
+        left = int(holds.follow(held, now_us, self.period_us)) | int(self._spoilt) if held else 0
+        self._left = left
         return landed | left != 0
 
     def visit(self, slot: int, faulty: int) -> None:
@@ -100,6 +101,9 @@ class Presses:
             return False
         if self.held >> pad & 1:
             rise = levels.levels[pad] - levels.shelves[pad]
+            left_us = 0 if self.held >> (pad ^ 1) & 1 else self._holds.felt_us[pad ^ 1]
+            if left_us and (self._now_us - left_us) & _TICKS_MASK < _PILING_US:
+                return False
             return corner.verdict != LAID and rise >= self._resting.thresholds[pad]
         if corner.verdict == SLAP:
             return True
@@ -117,13 +121,14 @@ class Presses:
         contact_us, uncertainty_us = self._corner.contact_us, self._corner.uncertainty_us
         if self._corner.verdict == LAID:
             contact_us = self._slaps.rose_us[pad]
-            uncertainty_us = _LAID_UNCERTAINTY_US + self._period_us
+            uncertainty_us = _LAID_UNCERTAINTY_US + self.period_us
         elif self.held >> pad & 1:
             if not self._events.add(0, pad, contact_us, uncertainty_us):
                 return
             self.held ^= 1 << pad
             self._levels.absorb_shelf(pad)
         uncertainty_us += self._levels.hand_noise() * _NOISE_DOUBT_US
+        uncertainty_us += max(self._corner.widest_us - _GAP_SCANS * self.period_us, 0) >> 1
         if self._events.add(1, pad, contact_us, uncertainty_us):
             self.held |= 1 << pad
             self._holds.begin(pad, self._now_us)
@@ -133,7 +138,7 @@ class Presses:
         absent_us = (self._now_us - felt_us) & _TICKS_MASK
         if absent_us < self._levels.hand_noise() * _NOISE_ABSENCE_US and not self._spoilt & bit:
             return
-        if self._events.add(0, pad, felt_us, self._period_us + _LIFT_US):
+        if self._events.add(0, pad, felt_us, self.period_us + _LIFT_US):
             self.held ^= bit
             self._landed &= ~bit
             self._levels.shelve(pad, self._levels.levels[pad])  # the hand is not far yet

@@ -149,8 +149,6 @@ class Resting:
                 visits = words[at + _SWING] = words[at + _BELOW_US] = words[at + _ABOVE_US] = 0
             if visits < _LEAST_MEMORY_VISITS or visits * step_us < _MEMORY_US:
                 visits += 1
-            elif visits * step_us > 2 * _MEMORY_US:  # the visits have become sparser
-                visits -= 1
             words[at + _VISITS] = visits
 
             # The swing is measured downwards, where no hand can add to it.

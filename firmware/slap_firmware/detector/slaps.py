@@ -33,20 +33,17 @@ class Slaps:
         self.rose_us = array("i", [0] * _PADS)  # when each was last still coming
         self.waiting = 0  # the pads that must be followed even if they fall asleep
         self._levels = levels
-        self._glanced_us = 0
         self._words = array("i", [0] * (_PADS * _WORDS))
 
     def has_rested(self, pad: int, now_us: int) -> bool:
         return (now_us - self.rose_us[pad]) & _TICKS_MASK >= _RESTED_US
 
     @micropython.viper
-    def follow(self, pads: int, slot: int, now_us: int) -> int:
-        """Returns those of `pads` whose wait is over. The others are forgotten."""
+    def follow(self, pads: int, slot: int, now_us: int, step_us: int) -> int:
+        """Returns those of `pads` whose wait is over. `step_us` is since the last glance."""
         words, levels = ptr32(self._words), ptr32(self._levels.levels)
         shelves, bars = ptr32(self._levels.shelves), ptr32(self._levels.bars)
         steepest, rose_us = ptr32(self.steepest), ptr32(self.rose_us)
-        step_us = (now_us - int(self._glanced_us)) & _TICKS_MASK
-        self._glanced_us = now_us
         due = waiting = 0
         for pad in range(_PADS):
             at = pad * _WORDS

@@ -3,14 +3,11 @@
 import time
 from array import array
 
-from slap_protocol.messages import DIFFERENCE_ZERO
 from slap_protocol.portable import const, micropython
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-
-__all__ = ["DIFFERENCE_ZERO", "Scanner", "TimedScanner"]
 
 _SLICE_US = const(225)  # what most of the loop's slices of work fit in. `make bench` prices them
 _TICKS_MASK = const(0x3FFFFFFF)

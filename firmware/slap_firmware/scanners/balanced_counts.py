@@ -27,7 +27,7 @@ COUNT_NS = const(76)  # half a picofarad: 220 kΩ × 0.5 pF × ln 2
 # Hum or static can stop a fall, but not for two whole cycles of the mains. A resistor to 3V3 does.
 STUCK_SCANS = const(73)
 
-_DIFFERENCE_ZERO = const(0x8000)  # as in `scanners`: a constant is only inlined in its own module
+_DIFFERENCE_ZERO = const(0x8000)  # as in `messages`: a constant is only inlined in its own module
 _SCALE_BITS = const(10)
 _HALF = const(1 << _SCALE_BITS - 1)
 

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from functools import partial
 
 from slap_firmware.pins import S3_BALANCED
-from slap_firmware.scanners import DIFFERENCE_ZERO, Scanner
+from slap_firmware.scanners import Scanner
 from slap_firmware.settings import Settings
 from slap_protocol import codes, ticks
+from slap_protocol.messages import DIFFERENCE_ZERO
 from slaptarget.virtual.orders import Build
 from slaptarget.virtual.port import SocketPort
 from slaptarget.virtual.world import World

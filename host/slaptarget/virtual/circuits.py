@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from slap_firmware.scanners import DIFFERENCE_ZERO, balanced_counts
+from slap_firmware.scanners import balanced_counts
 from slap_protocol import codes
+from slap_protocol.messages import DIFFERENCE_ZERO
 from slaptarget.virtual.edge import RIPPLE_HZ, SUPPLY_V, Channel, edge_us
 from slaptarget.virtual.scene import Floats, Ints, Load, LoadAt
 

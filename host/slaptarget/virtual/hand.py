@@ -4,9 +4,9 @@ It comes from physics and estimates. No real hand has been recorded.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
-from typing import TYPE_CHECKING, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 if TYPE_CHECKING:  # the names of the rooms must be quick to import
     from slaptarget.virtual.scene import Floats
@@ -14,7 +14,10 @@ if TYPE_CHECKING:  # the names of the rooms must be quick to import
 Time = TypeVar("Time", float, "Floats")
 """One moment, or many."""
 
-Landing = Literal["flat", "fingers_first", "soft", "braking", "rolling", "tilted", "cupped"]
+Landing = Literal[
+    "flat", "fingers_first", "soft", "braking", "rolling", "tilted", "cupped",
+    "heel_first", "sliding", "long_stop", "any_roll",
+]  # fmt: skip
 
 _COUNTS_PER_PF = 2.0
 COVER_MM = 1.0  # as air, like every thickness here
@@ -24,10 +27,19 @@ _PF_MM_PER_CM2 = 0.885  # the permittivity of air
 _SQUASHED_SHARE = 0.5  # of the foam, once it has settled
 _FINGERS_SHARE = 0.6
 _PALM_FOLLOWS_US = 2000
-_FINGERTIPS_SHARE = 0.25
 _HEEL_SHARES = (0.125, 0.375, 0.625, 0.875)  # how far along a tilted hand its four strips lie
 _BOUNCE_AFTER_US = 30_000
 _BOUNCE_MM = 10.0
+_RANGES: dict[Landing, dict[str, tuple[float, float]]] = {
+    "braking": {"brake_share": (0.25, 0.5)},
+    "rolling": {"roll_us": (3000, 7000)},
+    "tilted": {"tilt_mm": (2, 8)},
+    "cupped": {"cup_us": (1000, 4000)},
+    "heel_first": {"first_share": (0.2, 0.5), "arch_mm": (2, 8)},
+    "sliding": {"first_share": (0.5, 0.8), "roll_us": (5000, 15_000)},
+    "long_stop": {"brake_us": (5000, 10_000)},
+    "any_roll": {"first_share": (0.1, 0.5), "roll_us": (2000, 10_000)},
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +62,10 @@ class Hand:
     brake_share: float = 0.0
     cover_mm: float = COVER_MM
     roll_us: float = 0.0
-    """Lands on its fingertips, and rolls down over this long."""
+    """Lands with `first_share` of its area, and rolls or slides on over this long."""
+    first_share: float = 0.25
+    arch_mm: float = 0.0
+    """Lands with `first_share` of its area. The rest is this much higher, and falls on."""
     tilt_mm: float = 0.0
     """Lands on one edge with the other this high, and goes on at its speed until it is flat."""
     cup_us: float = 0.0
@@ -59,7 +74,7 @@ class Hand:
     @classmethod
     def draw(cls, random: Random, landing: Landing = "flat") -> "Hand":
         """Anything from a small child's hand to a large adult's."""
-        return cls(
+        hand = cls(
             area_cm2=random.uniform(35, 100),
             speed_m_s=random.uniform(1, 4),
             body_pf=random.uniform(60, 200),
@@ -68,11 +83,10 @@ class Hand:
             fingers_first=landing == "fingers_first",
             brake_us=random.uniform(1000, 5000) if landing in ("soft", "braking") else 0.0,
             bounce_us=random.uniform(5000, 15_000) if random.random() < 0.3 else 0.0,
-            brake_share=random.uniform(0.25, 0.5) if landing == "braking" else 0.0,
-            roll_us=random.uniform(3000, 7000) if landing == "rolling" else 0.0,
-            tilt_mm=random.uniform(2, 8) if landing == "tilted" else 0.0,
-            cup_us=random.uniform(1000, 4000) if landing == "cupped" else 0.0,
         )
+        ranges = _RANGES.get(landing, {})
+        own: dict[str, Any] = {name: random.uniform(*limits) for name, limits in ranges.items()}
+        return replace(hand, **own)
 
     def counts(self, since_contact_us: float, since_lift_us: float) -> float:
         """What the hand adds to its pad, alone in an earthed room, where its body is in series."""
@@ -92,10 +106,13 @@ class Hand:
             strips = [plate_pf(self.area_cm2, gap_mm + part * heel_mm) for part in _HEEL_SHARES]
             return sum(strips[1:], strips[0]) / len(strips)
         pf = plate_pf(self.area_cm2, gap_mm)
+        if self.arch_mm:
+            rest_mm = gap_mm + _positive(self.arch_mm - self.mm_per_us * landed_us)
+            return self.first_share * pf + (1 - self.first_share) * plate_pf(self.area_cm2, rest_mm)
         if self.fingers_first:
             return pf * (1 - (1 - _FINGERS_SHARE) * _positive(1 - landed_us / _PALM_FOLLOWS_US))
         if self.roll_us:
-            return pf * (1 - (1 - _FINGERTIPS_SHARE) * _positive(1 - landed_us / self.roll_us))
+            return pf * (1 - (1 - self.first_share) * _positive(1 - landed_us / self.roll_us))
         return pf
 
     def height_mm(self, since_contact_us: Time, since_lift_us: Time) -> Time:

@@ -9,8 +9,8 @@ import pytest
 
 from slap_firmware.centre import Centre, arrivals, couplings, gains, steps
 from slap_firmware.detector.history import History
-from slap_firmware.scanners import DIFFERENCE_ZERO
 from slap_protocol import ticks
+from slap_protocol.messages import DIFFERENCE_ZERO
 from tests.support.xtensa.runtime import Machine
 
 SCAN_US = 550

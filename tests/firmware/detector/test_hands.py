@@ -9,7 +9,17 @@ from slap_protocol import ticks
 from slaptarget.virtual.pads import CALM, CONDITIONS, NOISY, Hand
 from tests.support.detector_rig import LARGEST, SMALLEST, Rig, assert_covers
 
+WAKE_COUNTS = 6  # by then `hand_may_land` holds the lights back
 BOTH_ROOMS = pytest.mark.parametrize("room", [CALM, NOISY], ids=["calm", "noisy"])
+
+
+def test_a_childs_hand_half_a_millisecond_ahead_is_stamped_before_a_large_slow_one():
+    rig = Rig()
+    rig.slap(0, 400_500, replace(LARGEST, speed_m_s=1))
+    rig.slap(2, 400_000, replace(SMALLEST, speed_m_s=4))
+    child, adult = rig.run(450_000).hits
+    assert (child.pad, adult.pad) == (2, 0)
+    assert adult.t_us - child.t_us == pytest.approx(500, abs=150)
 
 
 def test_a_childs_hand_a_millisecond_ahead_beats_a_large_slow_one():
@@ -189,6 +199,24 @@ def test_a_curve_that_no_landing_explains_is_unsure():
     (hit,) = rig.hits
     assert_covers(hit, 500_000)
     assert_covers(hit, 503_500)
+
+
+@pytest.mark.parametrize("gap_us", [2300, 3300], ids=["42 lights", "72 lights"])
+def test_a_draw_at_the_last_moment_that_is_allowed_leaves_quick_small_hands_covered(gap_us):
+    """They are felt last, so the gap can fall on the contact itself."""
+    random, covered = Random(1), []
+    for seed in range(60):
+        hand = Hand.draw(random, random.choice(["flat", "fingers_first", "braking"]))
+        hand = replace(hand, area_cm2=random.uniform(35, 50), speed_m_s=random.uniform(3, 4))
+        rig = Rig(replace(CALM, scan_us=550, spike_share=0), seed, pad_count=1)
+        rig.pads.press(0, contact_us := 330_000 + random.randrange(550), hand)
+        rig.run(310_000)
+        while hand.counts(rig.now_us - contact_us, 0) < WAKE_COUNTS:
+            rig.run(rig.now_us + 1)
+        rig.now_us += gap_us - 550
+        (hit,) = rig.run(380_000).hits
+        covered.append(abs(hit.t_us - contact_us) <= hit.uncertainty_us)
+    assert sum(covered) >= 0.95 * len(covered)
 
 
 def test_another_sensors_event_leaves_in_order_among_the_hits():

@@ -82,6 +82,12 @@ def test_a_lasting_step_is_one_ghost_and_slaps_on_top_of_it_are_heard(counts, fo
     assert_slaps_are_timed(rig, [1_600_000, 1_900_000], ghosts=1)
 
 
+@pytest.mark.parametrize("for_s", [0.003, 0.008])
+def test_a_burst_on_a_disc_that_was_idle_is_no_hit(for_s):
+    rig = shifted(lambda s: 50 * (0 < s - 0.6 < for_s), room=replace(STEADY, scan_us=550))
+    assert rig.run(750_000).events == []
+
+
 def test_a_slow_slap_is_heard_on_top_of_a_step():
     rig = shifted(ramp(30, 0.5, 0.001))
     assert_slaps_are_timed(rig, [1_000_000], ghosts=1, hand=Hand(area_cm2=100, speed_m_s=1))

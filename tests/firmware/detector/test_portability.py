@@ -25,7 +25,7 @@ from tests.support.tools import ROOT, program, run_micropython
 
 MODULES = [  # each after what it imports
     *("history", "events", "health", "resting", "levels", "slaps", "holds", "shifts"),
-    *("landings", "curve", "matching", "corner", "presses", "core"),
+    *("landings", "curve", "matching", "stalls", "corner", "presses", "core"),
 ]
 FOLDER = Path(slap_firmware.detector.__file__).parent
 SHARED = {

@@ -140,7 +140,7 @@ def test_sparse_scans_keep_the_period_the_health_and_the_timing(room):
     assert healths(rig) == ["ok"] * 4
     assert len(rig.releases) == 2
     for hit, contact_us in zip(rig.hits, contacts_us, strict=True):
-        assert abs(hit.t_us - contact_us) <= hit.uncertainty_us < CONDITIONS[room].scan_us + 250
+        assert abs(hit.t_us - contact_us) <= hit.uncertainty_us < CONDITIONS[room].scan_us
 
 
 @pytest.mark.parametrize("gap_us", [2_000_000, 500_000_000])

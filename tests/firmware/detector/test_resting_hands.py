@@ -93,6 +93,16 @@ def test_a_wandering_hand_that_suddenly_presses_harder_is_no_new_hit():
     assert len(rig.run(1_300_000).events) == 1
 
 
+@pytest.mark.parametrize("flight_us", [150_000, 2_000_000])
+def test_a_still_hand_stays_down_when_its_owners_other_hand_joins_a_pile(flight_us):
+    """The pile's bodies add to its own, so its level leaps as under a slap."""
+    rig = Rig(STEADY, pad_count=2)
+    pressing(rig, lambda s: 1 + 0.6 * (0 < s - 1.2 - flight_us / 1e6 < 0.5))
+    rig.pads.press(0, 400_000, Hand())
+    rig.slap(1, 400_000, Hand(), hold_us=800_000)
+    assert [event.pad for event in rig.run(2_000_000 + flight_us).releases] == [1]
+
+
 def test_a_still_hand_that_presses_a_little_harder_is_no_new_hit():
     rig = Rig(STEADY, pad_count=3)
     pressing(rig, lambda s: 1 + 0.42 * (s > 1.2))

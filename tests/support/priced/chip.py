@@ -35,7 +35,9 @@ _BEFORE_US, _AFTER_US, _AFTER_PILE_US = 8000, 16_000, 35_000  # a landing, round
 _IDLE_US = ((-180_000, -100_000),)  # round the first hand too
 _IDLE_PILE_US = (-790_000, -670_000), (-370_000, -250_000)  # with hands off, then at rest
 
-Periods = namedtuple("Periods", "idle_mean idle_worst landing_mean landing_p95 landing_worst worst")
+Periods = namedtuple(
+    "Periods", "idle_mean idle_worst landing_mean landing_p95 landing_worst worst with_a_draw"
+)
 
 
 def priced_firmware(folder, commit=None):
@@ -60,6 +62,7 @@ class Run:
     landing_us: np.ndarray
     undrawn_us: np.ndarray
     """Every period. Like the two above, it leaves out those in which the lights were drawn."""
+    drawn_us: np.ndarray
 
 
 @dataclass
@@ -136,7 +139,8 @@ class Recording:
                 idle |= (from_us < since_us) & (since_us < until_us)
         undrawn = np.ones(len(starts_us), bool)
         undrawn[np.searchsorted(starts_us, draws_us) - 1] = False
-        return Run(result, *(periods_us[mask & undrawn] for mask in (idle, landing, undrawn)))
+        masks = idle & undrawn, landing & undrawn, undrawn, ~undrawn
+        return Run(result, *(periods_us[mask] for mask in masks))
 
 
 class Chip:
@@ -174,4 +178,5 @@ def periods(runs):
     landing = np.concatenate([run.landing_us for run in runs])
     worst = max(run.undrawn_us.max() for run in runs)
     figures = idle.mean(), idle.max(), landing.mean(), np.percentile(landing, 95), landing.max()
-    return Periods(*map(round, figures), int(worst))
+    drawn = max(run.drawn_us.max(initial=0) for run in runs)
+    return Periods(*map(round, figures), int(worst), int(drawn))
