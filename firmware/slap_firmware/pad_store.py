@@ -16,18 +16,19 @@ class PadStore:
         self._boot_id = boot_id
         self._path = path
         self._running = running
-        self._succeeded: bool | None = None
+        self._succeeded = self._may_owe = False
 
     def request(self, payload: bytearray, length: int) -> None:
         self._succeeded = self._store(payload, length)
+        self._may_owe = True
 
     def pack(self, payload: bytearray) -> int:
         """The answer, if one is owed, or 0."""
-        if self._succeeded is None:
+        if not self._may_owe:
+            self.outdated = self._succeeded  # only now, since the answer has been written
             return 0
         pack_into(STORED_LAYOUT, payload, 0, STORED, self._boot_id, self._succeeded)
-        self.outdated = self._succeeded
-        self._succeeded = None
+        self._may_owe = False
         return _STORED_SIZE
 
     def _store(self, payload: bytearray, length: int) -> bool:

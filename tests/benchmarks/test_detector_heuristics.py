@@ -50,7 +50,7 @@ HEURISTICS = [
     ("stalls._WARY_DOUBT_US", 0, stalls.test_a_flat_hand_is_less_sure_at_a_table_that_stalls),
     ("stalls._BLUR_SHARE", 0, rooms.test_the_hardest_living_rooms_meet_their_targets, "battery"),
     ("presses._GAP_SCANS", NEVER, hands.test_a_draw_at_the_last_moment_that_is_allowed_leaves_quick_small_hands_covered, 3300),
-    ("presses._PILING_US", 0, held.test_a_still_hand_stays_down_when_its_owners_other_hand_joins_a_pile, 150_000),
+    ("holds._PILING_US", 0, held.test_a_still_hand_stays_down_when_its_owners_other_hand_joins_a_pile, 150_000),
     ("holds._BOUNCE_US", 0, hands.test_a_bounce_is_one_hit, "calm", 15_000),
     ("holds._FELT_SHARE", 0, held.test_a_lift_is_reported_within_35_ms, LARGEST),
     ("holds._GONE_SHARE", 0, held.test_a_large_hand_that_lifts_a_little_is_no_new_hit_until_it_comes_down_again),

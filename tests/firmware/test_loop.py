@@ -104,6 +104,15 @@ def test_the_host_may_only_reorder_the_pins(script, tmp_path, pins, stored):
     )
 
 
+def test_a_chip_with_no_time_to_spare_answers_a_calibration_before_it_restarts(script, tmp_path):
+    script.REQUESTS[1700] = requests.store_pads(script.BOOT_ID, [(pin, 40) for pin in S3_BALANCED])
+    board = script.Board(allocate=False)
+    board.settings_path = str(tmp_path / "settings")
+    board.scanner.has_time = lambda: False
+    assert Stored(True) in run(board, 2400)
+    assert board.scanner.scans < 2400
+
+
 def test_a_calibration_keeps_the_length_of_the_strip(script, tmp_path):
     script.REQUESTS[1700] = requests.store_pads(script.BOOT_ID, [(pin, 40) for pin in S3_BALANCED])
     board = script.Board(allocate=False)

@@ -172,10 +172,7 @@ class Detector:
             self._first_us = history.times_us[0]
         elapsed_us = (history.times_us[slot] - self._first_us) & _TICKS_MASK
         if elapsed_us >= _START_UP_US and history.filled() >= _START_UP_SCANS:
-            last, before = history.interval_us(slot), history.interval_us(slot - 1)
-            low, high = min(last, before), max(last, before)
-            median_us = max(low, min(high, history.interval_us(slot - 2)))  # sorting would allocate
-            self._presses.period_us = period_us = min(median_us, _LONGEST_PERIOD_US)
+            self._presses.period_us = period_us = min(history.median_us(slot), _LONGEST_PERIOD_US)
             self._period_16ths = period_us << _PERIOD_BITS
             self._delay_us = _DELAY_US + _DELAY_SCANS * period_us
             self.events.let_out((history.times_us[slot] - self._delay_us) & _TICKS_MASK)

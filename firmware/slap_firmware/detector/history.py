@@ -12,6 +12,7 @@ _TICKS_MASK = const(0x3FFFFFFF)
 _SHORTEST_INTERVAL_US = const(180)  # faster scans are thinned, so that the history spans 46 ms
 _GLANCE_US = const(1900)  # the pads are looked at this often. Only a fit needs every scan
 _VISIT_SCANS = const(3)  # that the first look reads
+_MEDIAN_SCANS = const(7)  # so that three may be late
 # A chip that falls behind scans more slowly, by a slice for each few scans beyond this many. So
 # it leaves the 110 or so that a fit looks back over.
 _EASY_BACKLOG = const(80)
@@ -89,3 +90,14 @@ class History:
         """From the scan before `slot` to the scan in it."""
         times_us = ptr32(self.times_us)
         return (times_us[slot & _SLOT_MASK] - times_us[(slot - 1) & _SLOT_MASK]) & _TICKS_MASK
+
+    def median_us(self, slot: int) -> int:
+        """Of the intervals that end at `slot`. Counts ranks, because sorting would allocate."""
+        median_us = 0
+        for before in range(_MEDIAN_SCANS):
+            period_us, count = self.interval_us(slot - before), 0
+            for other in range(_MEDIAN_SCANS):
+                count += self.interval_us(slot - other) < period_us
+            if count <= _MEDIAN_SCANS // 2:
+                median_us = max(median_us, period_us)
+        return median_us

@@ -32,6 +32,7 @@ _FIDGET_US = const(10_000_000)
 _FIDGET_MOVES = const(6)
 _OBJECT_US = const(180_000_000)  # so long with no fidgeting, and the load is no hand
 _STILL_US = const(250_000)  # a hand's pressure wanders within this time
+_PILING_US = const(4_000_000)  # a hand that has left may be on a pile for this long
 _SLAP_NOTICE_US = const(100_000)  # a slap's own approach moves a still level for this long
 
 # One pad's words.
@@ -47,7 +48,7 @@ _WORDS = const(7)
 
 class Holds:
     def __init__(self, resting: Resting, levels: Levels) -> None:
-        self.felt_us = array("i", [0] * _PADS)  # when each hand was last felt
+        self.felt_us = array("i", [0] * _PADS)  # when each hand was last felt, or 0 if long ago
         self.still = 0  # the pads whose load may be slapped
         self._thresholds = resting.thresholds
         self._levels = levels
@@ -89,11 +90,14 @@ class Holds:
         """Updates their usual levels, and shelves those that are still. Returns the objects."""
         words, thresholds = ptr32(self._words), ptr32(self._thresholds)
         levels, shelves = ptr32(self._levels.levels), ptr32(self._levels.shelves)
+        felt_us = ptr32(self.felt_us)
         steps = _USUAL_VISITS + _USUAL_US // (((now_us - int(self._visited_us)) & _TICKS_MASK) + 1)
         self._visited_us = now_us
         still, objects = int(self.still) & pads, 0
         for pad in range(_PADS):
             if not (pads >> pad) & 1:
+                if (now_us - felt_us[pad]) & _TICKS_MASK >= _PILING_US:
+                    felt_us[pad] = 0
                 continue
             at = pad * _WORDS
             largest = thresholds[pad] * _WILDEST_THRESHOLDS

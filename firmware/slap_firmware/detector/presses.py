@@ -24,7 +24,6 @@ _TICKS_MASK = const(0x3FFFFFFF)
 _EVERY_PAD = const(0xFFFF)
 
 _LIFT_US = const(10_000)  # a lifting hand is still felt for about this long
-_PILING_US = const(4_000_000)  # after a seat's other hand lifts, it may join a pile and raise this
 _LAID_UNCERTAINTY_US = const(50_000)
 _GAP_SCANS = const(4)  # a longer gap at the corner, as when many lights are drawn, hides it
 _NOISE_DOUBT_US = const(330)  # for each 1/256 of the hands' level that is noise they brought
@@ -101,9 +100,10 @@ class Presses:
             return False
         if self.held >> pad & 1:
             rise = levels.levels[pad] - levels.shelves[pad]
-            left_us = 0 if self.held >> (pad ^ 1) & 1 else self._holds.felt_us[pad ^ 1]
-            if left_us and (self._now_us - left_us) & _TICKS_MASK < _PILING_US:
-                return False
+            other = pad ^ 1
+            left = self._holds.felt_us[other] and not self.held >> other & 1
+            if left and rise < levels.shelves[pad]:
+                return False  # the seat's other hand has joined a pile, whose bodies add to its own
             return corner.verdict != LAID and rise >= self._resting.thresholds[pad]
         if corner.verdict == SLAP:
             return True

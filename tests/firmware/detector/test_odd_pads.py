@@ -93,6 +93,19 @@ def test_a_slow_slap_is_heard_on_top_of_a_step():
     assert_slaps_are_timed(rig, [1_000_000], ghosts=1, hand=Hand(area_cm2=100, speed_m_s=1))
 
 
+@pytest.mark.parametrize(
+    ("counts", "later_us"), [(30, 500_000), (30, 3_000_000), (70, 5_000_000), (70, 2**30 + 500_000)]
+)
+def test_a_slap_is_heard_on_top_of_a_step_after_a_slap_on_the_seats_other_pad(counts, later_us):
+    contact_us = 1_000_000 + later_us
+    rig = shifted(ramp(counts, contact_us / 1e6 - 1, 0.001), pad_count=2)
+    rig.slap(1, 1_000_000, Hand())
+    rig.slap(0, contact_us, Hand())
+    rig.run(1_300_000).run(contact_us - 1_100_000, scan_us=250_000).run(contact_us + 150_000)
+    assert sorted(hit.pad for hit in rig.hits) == [0, 0, 1]
+    assert_covers(rig.hits[-1], contact_us)
+
+
 def test_a_slap_is_heard_on_top_of_a_step_that_creeps():
     for contact_us in range(1_100_000, 1_500_000, 100_000):
         rig = shifted(lambda s: (s >= 0.5) * (24 + 4 * s))

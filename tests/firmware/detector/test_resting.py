@@ -30,6 +30,15 @@ def test_start_up_measures_the_period_and_the_baseline(scan_us, ready_us):
     assert detector.threshold(0) == 18
 
 
+@pytest.mark.parametrize("first_late", range(272, 281))
+def test_three_late_scans_at_the_end_of_start_up_do_not_become_the_period(first_late):
+    detector, now_us = Detector(1), 0
+    for scan in range(400):
+        detector.feed(array("H", [70]), now_us)
+        now_us += 3000 if 0 <= scan - first_late < 3 else 1000
+    assert detector.scan_period_us() == 1000
+
+
 @pytest.mark.parametrize("noise_counts", [0.6, 1.0, 3.0, 8.0])
 def test_the_noise_is_measured_and_gives_no_hit(noise_counts):
     rig = Rig(replace(SLOW, noise_counts=noise_counts)).run(3_000_000)
