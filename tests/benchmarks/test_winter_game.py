@@ -1,7 +1,8 @@
 """Whole games through the firmware, under the real MicroPython with its heap locked, in winter.
 
 Every hand carries up to 500 V of static and the hum of a two-pin charger. Everybody answers
-rightly, 4 ms apart, so each card must go to the first of them.
+rightly, 4 ms apart, so each card must go to the first of them. Static can widen a hand's
+uncertainty past that gap, and the table then picks.
 """
 
 from random import Random
@@ -9,6 +10,8 @@ from random import Random
 import pytest
 
 from slap_protocol.reports import Fault
+from slaptarget.games.declic.events import Pick
+from slaptarget.games.declic.questions import tied_seats
 from slaptarget.games.match import Match
 from slaptarget.link.connection import connect
 from slaptarget.table.referee import Referee
@@ -59,7 +62,7 @@ def test_a_game_is_played_to_a_winner(tmp_path, capsys, style):
     random = Random(1)
     match = Match(declic(3, cards=cards(True), style=style))
     referee = Referee(match, lambda *_: None, has_target=True)
-    readings = 0
+    readings = ties = 0
     board = FakeBoard(tmp_path, has_centre=style == "pile", winter=True)
     with (board.folder / "slap_firmware" / "app.py").open("a") as app:
         app.write(LOCKED_LOOP)
@@ -77,7 +80,12 @@ def test_a_game_is_played_to_a_winner(tmp_path, capsys, style):
                 board.slap({pad: SECOND + delay_us for pad, delay_us in delays_us.items()})
             pass_time(board, link, referee, 3 * SECOND)
             readings += 1
+            if tied_seats(match.state):
+                ties += 1
+                referee.submit(Pick(0, seats[0]), step=None, host_ns=0)  # refused unless tied
+                pass_time(board, link, referee, 500 * MS)
             assert match.state.last is not before.last, f"reading {readings} has no verdict"
             assert match.state.last.winner == seats[0]
     with capsys.disabled():
-        print(f"\n{style}: {readings} readings, each won by its first hand; {match.state.points}")
+        print(f"\n{style}: {readings} readings, each won by its first hand; {ties} ties")
+    assert ties <= readings / 3

@@ -28,7 +28,8 @@ LIVING_ROOM_TARGETS = {
     ),
 }
 SMALL_KIT_TARGET = Target(0.01, 2500, 0.005, 0.65, None, 0.01, 0.70, 60_000)
-OTHER_LANDINGS_TARGET = Target(0.005, None, 0.003, 0.5, covered_share=0.90)
+# A hand that passes for one laid down can be stamped so late that it is scored as a miss.
+OTHER_LANDINGS_TARGET = Target(0.005, None, 0.003, 0.5, missed_share=0.001, covered_share=0.90)
 
 
 def shortfalls(figures, target):

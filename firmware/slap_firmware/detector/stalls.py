@@ -25,7 +25,7 @@ _BLUR_SHARE = const(553)  # noise alone can stretch the top, by this much of its
 _PLAIN_US = const(1815)  # such a stall is doubted at any table,
 _SUSPECT_US = const(715)  # and this one at a table that stalls
 _DOUBTED_SHARE = const(164)  # of its rise
-_WARY_DOUBT_US = const(490)  # for the other hands there: some of them hide a stall
+_WARY_DOUBT_US = const(540)  # for the other hands there: some of them hide a stall
 
 # A table's habit is the mean of its last 64 stalls, each counted only between these limits.
 _SLIGHT_US = const(360)

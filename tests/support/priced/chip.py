@@ -12,7 +12,6 @@ import tarfile
 from collections import namedtuple
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -144,11 +143,11 @@ class Recording:
 
 
 class Chip:
-    """Plays evenings, and keeps each recording and run for the next test that wants it."""
+    """Plays evenings, and keeps each run for the next test that wants it."""
 
     def __init__(self, folder):
-        self._folder, self._numbers = folder, count()
-        self._firmware, self._record, self._run = map(cache, (self._price, self._write, self._play))
+        self._folder = folder
+        self._firmware, self._run = cache(self._price), cache(self._play)
 
     def runs(self, evenings, commit=None, small_kit=False, slower=1.0, has_host=True):
         return [self._run(each, commit, small_kit, slower, has_host) for each in evenings]
@@ -159,11 +158,8 @@ class Chip:
     def _price(self, commit):
         return priced_firmware(self._folder / (commit or "checkout"), commit)
 
-    def _write(self, evening, small_kit):
-        return Recording(evening, self._folder / f"{next(self._numbers)}.rows", small_kit).write()
-
     def _play(self, evening, commit, small_kit, slower, has_host):
-        recording = self._record(evening, small_kit)
+        recording = Recording(evening, self._folder / "rows", small_kit).write()  # 30 MB or more
         return recording.play(self._firmware(commit), slower, has_host=has_host)
 
 
