@@ -5,6 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from slaptarget.games.declic.unfelt import REACTION_US
 from tests.e2e.pages_scenes import LONG_NAMES, SHORT_NAMES, declic, times_up
 from tests.e2e.pages_support import LAPTOP, PHONE, Screen, browser_script, fed_screen, launch
 from tests.support import events
@@ -42,7 +43,8 @@ def test_the_end_of_the_hosts_sentence_opens_the_slapping(screens, playing):
         assert display.page.evaluate("speech.queue[0].voice.name") == "local"
         assert "zebra" not in display.page.content()
 
-        display.page.evaluate("setTimeout(speech.finish, 300)")
+        # As long as a real sentence. A hand any sooner may be from a race that began unwatched.
+        display.page.evaluate("(ms) => setTimeout(speech.finish, ms)", REACTION_US // 1000)
         display.shows(".stage", "SLAP!")
         assert display.sent[-1] == {"type": "spoken", "caption": display.view["captions"][0]["id"]}
         display.page.keyboard.press("r")
