@@ -45,9 +45,10 @@ def table_sentences(choices: Choices, is_seated: bool = True) -> list[Sentence]:
 
 def suits(choices: Choices, sentence: Sentence) -> bool:
     """The computer cannot say "I"."""
+    if not (choices.options.host_reads and isinstance(sentence.answer, str)):
+        return True
     first_person = words(choices.language).say("grammar.first_person").split()
-    says_i = not set(first_person).isdisjoint(re.findall(r"\w+", sentence.text.lower()))
-    return not (choices.options.host_reads and says_i and isinstance(sentence.answer, str))
+    return set(first_person).isdisjoint(re.findall(r"\w+", sentence.text.lower()))
 
 
 def fill(pattern: Sentence, choices: Choices, random: Random) -> Sentence:

@@ -119,9 +119,10 @@ def _racing_hands(record: PadRecord, state: DeclicState, vouched_us: int | None)
         return []
     from_us = vouched_us - GIVE_UP_US if vouched_us else record.landings[-1].t_us - PATIENCE_US
     landings = [hit for hit in record.landings if hit.t_us >= max(from_us, record.ready_us)]
+    holds = _holds(record, state)
     for at, first in enumerate(landings):
         hits = [hit for hit in landings[at:] if hit.t_us < first.t_us + PATIENCE_US]
-        open_us, answers = _last_word(_holds(record, state), hits)
+        open_us, answers = _last_word(holds, hits)
         lunged = state.setup.style == "pile" and unfelt.lunge_us(
             record, state, open_us or first.t_us
         )
