@@ -69,7 +69,7 @@ def check_writable(path: Path) -> None:
     existed = path.exists()
     path.open("ab").close()
     if not existed:
-        path.unlink()
+        path.resolve().unlink()  # the file just made, and not a link to it
 
 
 def load_json(path: Path, kind: type[_Kept]) -> _Kept | None:

@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from slaptarget.whole_file import replacing, write_whole
+from slaptarget.whole_file import check_writable, replacing, write_whole
 
 
 def fill_the_disk(path):
@@ -29,6 +29,13 @@ def test_a_link_and_its_files_mode_are_kept(tmp_path):
     write_whole(link, b"new")
     assert (link.is_symlink(), path.read_bytes()) == (True, b"new")
     assert path.stat().st_mode & 0o777 == 0o640
+
+
+def test_checking_a_link_to_a_file_yet_to_be_written_changes_nothing(tmp_path):
+    link = tmp_path / "latest.csv"
+    link.symlink_to(tmp_path / "today.csv")
+    check_writable(link)
+    assert list(tmp_path.iterdir()) == [link]
 
 
 def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
