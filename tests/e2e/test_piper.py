@@ -5,6 +5,8 @@ import os
 import pytest
 from huggingface_hub.constants import HF_HOME
 
+from slaptarget.announce import piper
+from slaptarget.errors import UserError
 from tests.support import sound_card
 from tests.support.daemon import Running
 from tests.support.tools import SLAPTARGET, program, slaptarget
@@ -44,3 +46,9 @@ def test_a_voice_that_cannot_be_had_is_refused_with_the_cause(tmp_path, command,
     done = slaptarget(command, "--data", "data", "--voice", voice, cwd=tmp_path, env=offline)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1), done.stderr
     assert cause in done.stderr
+
+
+def test_without_the_extra_a_voice_is_refused_with_the_cure(monkeypatch):
+    monkeypatch.setattr(piper, "find_spec", lambda name: None)
+    with pytest.raises(UserError, match=r"\[voice\]"):
+        piper.Piper(VOICE)

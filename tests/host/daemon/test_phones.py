@@ -1,12 +1,13 @@
 """Whose phone is whose, through the daemon's sockets."""
 
 import asyncio
+import json
 import time
 from contextlib import AsyncExitStack, asynccontextmanager
 
 import pytest
 
-from slaptarget.games.declic.race import REACTION_US
+from slaptarget.games.declic.unfelt import REACTION_US
 from slaptarget.recordings.lines import open_recording
 from slaptarget.recordings.replay import Replay
 from tests.support.daemon import play, serving
@@ -74,6 +75,28 @@ async def test_a_phone_slaps_only_for_its_own_player_and_a_missing_one_is_named(
     warnings = []
     assert list(Replay(open_recording(journal, warnings.append), warnings.append))
     assert warnings == []
+
+
+async def test_the_computer_reads_for_a_phones_player_and_the_others_answer(tmp_path):
+    async with serving(tmp_path, phones=True) as daemon, AsyncExitStack() as phones:
+        ana, *others = [
+            await phones.enter_async_context(phone(daemon, name)) for name in ("Ana", "Ben", "Zoé")
+        ]
+        await ana.send("voice", can_speak=True)
+        await ana.send("options", digital=True, host_reads=True, first="Ana")
+        await ana.until(lambda: ana.view["lobby"]["options"]["host_reads"])
+        await ana.step("start")
+        await ana.send("event", step=ana.view["step"], event={"type": "read", "by_host": True})
+        await ana.until(lambda: ana.game["phase"] == "reading")
+        await asyncio.sleep(REACTION_US / 1e6 + 0.2)
+        await ana.send("spoken", caption=ana.view["captions"][-1]["id"])
+        await ana.until(lambda: ana.game["phase"] == "slapping")
+        for player in ana, *others:
+            player.touch(True, True)
+        await ana.until(lambda: ana.game["phase"] != "slapping")
+    (journal,) = (tmp_path / "games").glob("*.jsonl")
+    lines = [json.loads(line) for line in journal.read_text("utf-8").splitlines()]
+    assert sorted(line["seat"] for line in lines if line["type"] == "hit") == [1, 2]
 
 
 @pytest.mark.parametrize("is_asked_for", [False, True])
