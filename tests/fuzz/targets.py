@@ -9,7 +9,7 @@ import msgspec
 
 from slap_protocol import framing, messages, requests
 from slap_protocol.receiver import Receiver
-from slaptarget.errors import BadInput
+from slaptarget.errors import BadInput, Rejected
 from slaptarget.games.announcements import Phrasebook
 from slaptarget.recordings.lines import Recording
 from slaptarget.recordings.replay import Replay
@@ -53,7 +53,7 @@ def command_lines(data):
             hands = Hands(session.on_link)
             hands.send(HELLO)
             for line in data.splitlines():
-                with suppress(commands.Rejected):
+                with suppress(Rejected):
                     command = commands.parse(line.replace(b"STEP", session.step.encode()))
                     if isinstance(command, commands.Stepped):
                         session.obey(command, hands.host_ns)

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from slap_protocol.receiver import Receiver
+from slaptarget.errors import Rejected
 from slaptarget.table import commands
 from tests.fuzz.mutations import mutate
 from tests.fuzz.targets import SAMPLES
@@ -44,5 +45,5 @@ def test_endless_text_and_an_unfilled_gap_cost_the_receiver_no_memory():
 
 
 def test_a_command_past_the_limit_is_refused_unread():
-    with pytest.raises(commands.Rejected, match="at most 4096 bytes"):
+    with pytest.raises(Rejected, match="at most 4096 bytes"):
         commands.parse('{"type": "add_player", "name": "A"}' + " " * commands.MAX_BYTES)

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from slaptarget.errors import Rejected
 from slaptarget.table import commands
-from slaptarget.table.commands import Rejected
 from slaptarget.table.data_folder import Storage
 from slaptarget.table.lobby import Lobby
 from slaptarget.table.session import Session

@@ -3,10 +3,11 @@
 import time
 
 from slap_protocol import codes
+from slaptarget.errors import Rejected
 from slaptarget.link.phone import Phone, PhoneTarget
 from slaptarget.messages import Phrase
 from slaptarget.table import commands
-from slaptarget.table.commands import Rejected, clean_name
+from slaptarget.table.commands import clean_name
 from slaptarget.table.session import Session
 from slaptarget.web.sockets import Client
 

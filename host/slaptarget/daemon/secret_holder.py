@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from slaptarget.errors import Rejected
 from slaptarget.messages import Phrase
-from slaptarget.table.commands import Ready, Rejected
+from slaptarget.table.commands import Ready
 from slaptarget.views.secret import SecretOffer
 from slaptarget.web.sockets import Client
 

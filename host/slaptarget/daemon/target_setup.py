@@ -4,12 +4,12 @@ import threading
 
 from slap_protocol import codes
 from slaptarget.daemon.target_link import TargetLink
+from slaptarget.errors import Rejected
 from slaptarget.kit.setup.page import Page
 from slaptarget.kit.setup.steps import Setup
 from slaptarget.kit.wiring import wiring_svg
 from slaptarget.messages import Phrase
 from slaptarget.table import commands
-from slaptarget.table.commands import Rejected
 from slaptarget.table.session import Session
 from slaptarget.table.states import Aside, Mode
 from slaptarget.web.server import WebServer

@@ -23,13 +23,12 @@ from slaptarget.daemon.schema import view_schema
 from slaptarget.daemon.target_link import Lights, TargetLink
 from slaptarget.daemon.target_setup import TargetSetup
 from slaptarget.daemon.terminal_log import TerminalLog
-from slaptarget.errors import UserError
+from slaptarget.errors import Rejected, UserError
 from slaptarget.games import events
 from slaptarget.link.keeper import LinkNews
 from slaptarget.messages import Phrase, words
 from slaptarget.recordings.pad_log import Entry
 from slaptarget.table import commands
-from slaptarget.table.commands import Rejected
 from slaptarget.table.data_folder import Storage
 from slaptarget.table.lobby import Lobby
 from slaptarget.table.session import Session

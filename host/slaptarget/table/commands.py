@@ -9,7 +9,7 @@ import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from slaptarget.cards import Language
-from slaptarget.errors import Rejected as Rejected
+from slaptarget.errors import Rejected
 from slaptarget.games import events
 from slaptarget.games.choices import Age
 from slaptarget.games.listing import GAMES, any_event

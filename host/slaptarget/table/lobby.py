@@ -7,12 +7,13 @@ from typing import Any, Literal
 from msgspec import UNSET, convert, defstruct
 from msgspec.structs import asdict, fields
 
+from slaptarget.errors import Rejected
 from slaptarget.games import events
 from slaptarget.games.choices import MOST_PLAYERS, Choices, Player, suggested_teams
 from slaptarget.games.listing import GAMES
 from slaptarget.messages import Phrase, words
 from slaptarget.table import commands
-from slaptarget.table.commands import Rejected, clean_name
+from slaptarget.table.commands import clean_name
 
 _FEWEST_FOR_TEAMS = 4
 _TABLE_WITH_OPPONENTS = 3

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from slap_protocol.reports import Arrival, Heartbeat, Hello, Hit, Release, Report
 from slaptarget.decks import Deck
+from slaptarget.errors import Rejected
 from slaptarget.games import events
 from slaptarget.games.announcements import Announcement, AwaitingPhones
 from slaptarget.games.listing import GAMES
@@ -19,7 +20,6 @@ from slaptarget.messages import Phrase
 from slaptarget.recordings.journal import Journal, SavedGame
 from slaptarget.recordings.pad_log import Entry, PadLog
 from slaptarget.table import commands
-from slaptarget.table.commands import Rejected
 from slaptarget.table.data_folder import Storage
 from slaptarget.table.dealing import Dealer, check_seats
 from slaptarget.table.lobby import Lobby

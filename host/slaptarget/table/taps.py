@@ -1,8 +1,9 @@
 """Makes a tap on a page mean what was on that page's screen, and mean it once."""
 
+from slaptarget.errors import Rejected
 from slaptarget.games.events import Event
 from slaptarget.messages import Phrase
-from slaptarget.table.commands import Decide, DrawLots, Rejected
+from slaptarget.table.commands import Decide, DrawLots
 from slaptarget.table.referee import Referee
 
 _DOUBLE_TAP_NS = 350_000_000

@@ -7,10 +7,10 @@ from msgspec import Struct
 
 from slap_firmware import VERSION
 from slap_protocol import codes
+from slaptarget.errors import Rejected
 from slaptarget.games.events import Style, name_of
 from slaptarget.games.listing import GAMES
 from slaptarget.messages import words
-from slaptarget.table.commands import Rejected
 from slaptarget.table.lobby import FlatLobby
 from slaptarget.table.session import Session
 from slaptarget.table.target_status import TargetStatus

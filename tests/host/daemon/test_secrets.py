@@ -5,7 +5,8 @@ from contextlib import AsyncExitStack, asynccontextmanager
 import pytest
 
 from slaptarget.daemon.secret_holder import SecretHolder
-from slaptarget.table.commands import Ready, Rejected
+from slaptarget.errors import Rejected
+from slaptarget.table.commands import Ready
 from slaptarget.views.secret import SecretOffer
 from slaptarget.web.sockets import Client
 from tests.support.daemon import serving

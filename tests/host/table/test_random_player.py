@@ -7,9 +7,9 @@ from random import Random
 import pytest
 
 from slap_protocol.reports import Arrival, Lost
+from slaptarget.errors import Rejected
 from slaptarget.recordings.lines import open_recording
 from slaptarget.recordings.replay import Replay
-from slaptarget.table.commands import Rejected
 from tests.support.evening import Evening
 from tests.support.games import MS, SECOND
 from tests.support.table import HELLO

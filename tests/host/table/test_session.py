@@ -2,9 +2,8 @@ import pytest
 
 from slap_protocol.reports import Heartbeat, Hello
 from slaptarget.decks import parse_deck
-from slaptarget.errors import UserError
+from slaptarget.errors import Rejected, UserError
 from slaptarget.table import commands
-from slaptarget.table.commands import Rejected
 from slaptarget.table.data_folder import Storage
 from slaptarget.views.secret import current_secret
 from tests.support.evening import Evening, refusal

@@ -6,6 +6,7 @@ from contextlib import suppress
 import pytest
 
 from slaptarget.decks import parse_deck
+from slaptarget.errors import Rejected
 from slaptarget.table import commands
 from slaptarget.table.lobby import Lobby
 from tests.support.evening import Evening, refusal
@@ -70,7 +71,7 @@ def test_a_slap_and_a_tap_for_the_same_card_count_once(tmp_path, gap_us, found):
     evening = times_up(tmp_path)
     evening.decide("go")
     evening.hold(1, for_us=gap_us)
-    with suppress(commands.Rejected):
+    with suppress(Rejected):
         evening.decide("found")
     assert evening.view.game.found == found
 

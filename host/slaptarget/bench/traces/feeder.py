@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _HIT = 1  # kinds of event in the detector's queue
 _ARRIVAL = 2
 _DRAIN_US, _DRAIN_SCANS = 35_000, 5
-_PLATEAU_US = 5000  # a contact any nearer to the end may be a hand that was still coming
+_LANDED_US = 5000  # a contact any nearer to the end may be a hand that was still coming
 
 
 def record_layout(pad_count: int, is_pile: bool = False) -> str:
@@ -68,7 +68,7 @@ class Feeder:
         for scan in range(_DRAIN_SCANS + _DRAIN_US // period_us if period_us else 0):
             hits += self.scan(ticks.add(end_us, (scan + 1) * period_us), self._row_before)
         self._device_us = end_us
-        return [hit for hit in hits if ticks.diff(end_us, hit[1]) >= _PLATEAU_US]
+        return [hit for hit in hits if ticks.diff(end_us, hit[1]) >= _LANDED_US]
 
     def feed(self, records: bytes) -> None:
         for offset in range(0, len(records), struct.calcsize(self._layout)):

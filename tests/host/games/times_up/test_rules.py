@@ -4,9 +4,9 @@ from collections import Counter
 
 import pytest
 
+from slaptarget.errors import Rejected
 from slaptarget.games.choices import suggested_teams
 from slaptarget.games.times_up.state import speaker
-from slaptarget.table.commands import Rejected
 from slaptarget.table.dealing import Removal
 from tests.support import announcements as said
 from tests.support.events import CorrectCount, Fault, Found, Go, Pass, Undo, Wait

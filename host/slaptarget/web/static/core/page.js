@@ -102,7 +102,7 @@ export function change(fields) {
 
 export const changeDraft = (fields) => change({ draft: { ...page.draft, ...fields } });
 
-export function showError(error, shownMs = ERROR_SHOWN_MS) {
+function showError(error, shownMs = ERROR_SHOWN_MS) {
   clearTimeout(errorTimer);
   errorTimer = setTimeout(() => change({ error: null }), shownMs);
   change({ error });
