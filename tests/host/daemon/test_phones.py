@@ -99,6 +99,33 @@ async def test_the_computer_reads_for_a_phones_player_and_the_others_answer(tmp_
     assert sorted(line["seat"] for line in lines if line["type"] == "hit") == [1, 2]
 
 
+async def test_a_display_cannot_claim_a_player(tmp_path):
+    async with serving(tmp_path, phones=True) as daemon, daemon.page() as tv:
+        await tv.send("claim", name="Ana")
+        await tv.until(lambda: tv.you["player"] or tv.you["error"])
+        assert tv.you["player"] is None
+
+
+async def test_a_player_who_was_excused_is_waited_for_again_once_back(tmp_path):
+    async with serving(tmp_path, phones=True) as daemon, phone(daemon, "Ana") as ana:
+        async with phone(daemon, "Ben"):
+            await ana.until(
+                lambda: (
+                    len(ana.view["lobby"]["options"]["players"]) == 2
+                    and not ana.view["lobby"]["problem"]
+                )
+            )
+            await ana.step("start")
+            await ana.until(lambda: ana.game and not ana.view["paused"])
+        await ana.until(lambda: ana.view["paused"])
+        await ana.send("play_without", names=["Ben"])
+        await ana.until(lambda: not ana.view["paused"])
+        async with phone(daemon, "Ben"):
+            await ana.until(lambda: not ana.view["missing_phones"])
+            assert not ana.view["paused"]
+        await ana.until(lambda: ana.view["missing_phones"] and ana.view["paused"])
+
+
 @pytest.mark.parametrize("is_asked_for", [False, True])
 async def test_a_target_that_is_plugged_in_takes_over_the_lobby(tmp_path, is_asked_for):
     async with serving(tmp_path, phones=True) as daemon, phone(daemon, "Ana") as ana:

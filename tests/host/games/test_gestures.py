@@ -183,6 +183,86 @@ def test_the_host_reads_for_a_child_and_the_end_of_speech_opens():
     assert table.said[1].nobody_slapped
 
 
+def test_hands_that_land_just_after_a_verdict_start_no_race(table):
+    read_and_slap(table, 2, 5)
+    table.hold(1)
+    table.wait(500 * MS)
+    table.hold(0, 2)
+    table.wait(5 * SECOND)
+    assert table.kinds[-1] == "Truth"
+
+
+def test_a_touch_of_the_readers_other_pad_is_not_the_last_word(table):
+    table.press(0)
+    table.wait(SECOND)
+    table.hold(1)
+    assert table.kinds == ["Read"]
+
+
+def test_a_tap_is_no_truth_for_a_hand_that_lands_after_it(table):
+    table.hold(0, 1, for_us=2 * SECOND)
+    table.wait(700 * MS)
+    table.hold(1)
+    table.wait(100 * MS)
+    table.hold(3)
+    table.wait(5 * SECOND)
+    assert table.kinds == []
+
+
+@pytest.mark.parametrize("after_ms", [300, 900])
+def test_a_race_is_void_if_a_hand_landed_just_before_the_readers_hold(table, after_ms):
+    table.hold(3)
+    table.press(0)
+    table.wait(after_ms * MS)
+    table.hold(2, for_us=SECOND)
+    assert table.kinds == ["Read", "Void"]
+
+
+def test_a_race_is_void_if_a_hand_was_dropped_under_the_same_hold(table):
+    table.press(0, 1)
+    table.tap(3)
+    table.wait(4 * SECOND)
+    table.lift(0, 1)
+    table.hold(3, 5)
+    assert table.kinds == ["Read", "Void"]
+
+
+@pytest.mark.parametrize(("gap_ms", "kinds"), [(1500, ["Hit", "Hit"]), (1501, ["Read", "Void"])])
+def test_an_unannounced_race_is_void_if_its_first_hand_may_be_a_stray(table, gap_ms, kinds):
+    table.hold(3, for_us=gap_ms * MS)
+    table.hold(5)
+    assert table.kinds == kinds
+
+
+def test_hands_that_rested_before_a_phone_began_the_reading_do_not_void_it(table):
+    table.press(0, 1)
+    table.wait(300 * MS)
+    table.submit(events.Read(0))
+    table.wait(2 * SECOND)
+    assert table.kinds == ["Read"]
+
+
+def test_a_winning_hand_that_lifts_with_the_verdict_is_no_last_word(table):
+    read_and_slap(table, 2)
+    table.press(5)
+    table.tap(1)
+    table.wait(300 * MS)
+    table.lift(5)
+    table.wait(SECOND)
+    table.hold(0, 2)
+    assert table.kinds[-3:] == ["Truth", "Hit", "Hit"]
+
+
+def test_a_hold_asks_for_no_truths_when_everyone_slapped_with_both_hands(table):
+    read_and_slap(table)
+    table.hold(2, 3, 4, 5)
+    table.press(0)
+    table.wait(2 * SECOND)
+    table.submit(events.Truth(0, answer=True))
+    table.wait(SECOND)
+    assert table.kinds[-2:] == ["Hit", "Truth"]
+
+
 def test_times_up_starts_on_both_pads_of_any_one_seat():
     table = Table(times_up(12))
     table.hold(13, 14, for_us=SECOND)

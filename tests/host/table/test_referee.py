@@ -90,6 +90,22 @@ def test_a_hand_still_down_after_an_outage_holds_up_the_next_reading():
     assert table.referee.gestures.waiting_for_clear_pads
 
 
+def test_a_race_that_starts_just_after_an_outage_is_void():
+    table = Table(declic(3))
+    overflow(table)
+    table.wait(1200 * MS)
+    table.hold(3, 5)
+    assert table.kinds == ["Read", "Void"]
+
+
+def test_a_target_that_first_says_hello_has_lost_no_hands():
+    table = Table(declic(3), has_target=False)
+    table.send(HELLO)
+    table.wait(2 * SECOND)
+    table.hold(3, 5)
+    assert table.kinds == ["Hit", "Hit"]
+
+
 def test_a_phones_truth_waits_for_a_hand_that_landed_before_it():
     table = Table(declic(3))
     table.hold(0, for_us=SECOND)

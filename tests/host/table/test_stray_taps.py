@@ -66,6 +66,20 @@ def test_a_slap_scores_no_word_that_a_stalled_phone_has_yet_to_show(tmp_path):
     assert found == [1, 1, 2]
 
 
+def test_a_tap_scores_no_word_that_a_stalled_phone_has_yet_to_show(tmp_path):
+    evening = times_up(tmp_path, digital=True, removal=0)
+    evening.decide("go")
+    show_on_a_phone(evening)
+    evening.decide("found")
+    show_on_a_phone(evening, shown=False)
+    assert refusal(evening.decide, "found") == "stale"
+
+
+def test_a_tap_from_another_scene_is_stale_though_its_step_is_the_same(tmp_path):
+    evening = times_up(tmp_path)
+    assert refusal(tap, evening, f"9{evening.session.step}", None, [], type="go") == "stale"
+
+
 @pytest.mark.parametrize(("gap_us", "found"), [(500 * MS, 1), (750 * MS, 2)])
 def test_a_slap_and_a_tap_for_the_same_card_count_once(tmp_path, gap_us, found):
     evening = times_up(tmp_path)

@@ -492,3 +492,40 @@ def test_both_hands_that_void_an_idle_reading_do_not_read_the_sentence_swapped_i
     race = "v0@4000 v1@4100 ^0@7000 ^1@7000 ^3@7400 *3@7600 ^4@7700 *4@7900"
     pile = play(f"v1@1500 ^1@2500 {race}", cards=cards(True))
     assert ("Hit" in pile.kinds, pile.kinds.count("Void")) == (False, 2)
+
+
+def test_a_tap_is_no_truth_for_hands_that_leave_after_it():
+    pile = Pile(3, has_centre=False)
+    pile.hold(YES)
+    pile.wait(100 * MS)
+    pile.lift(3, 4)
+    assert pile.answer().kinds == []
+
+
+def test_a_palm_that_is_back_does_not_read_again_over_an_unfelt_hand():
+    pile = Pile(3, has_centre=False).read((400, "lift", 3), (1000, "press", 1))
+    assert pile.answer().kinds == ["Read", "Open"]
+
+
+def test_a_marked_sentence_does_not_lapse_on_a_hand_in_the_air():
+    pile = Pile(3, cards=cards(True)).read(*timed(3, 8100, leaves_ms=7900))
+    assert pile.answer().verdict == (1, None)
+
+
+def test_a_hand_that_was_long_away_does_not_make_an_old_hold_the_last_word():
+    pile = play("v0@1500 v1@1500 ^0@3000 ^1@3000 ^3@3100 *3@9000 ^4@9050 *4@9200")
+    assert pile.kinds == ["Hit", "Hit"]
+
+
+def test_an_unfelt_race_that_starts_just_after_an_outage_is_void():
+    pile = Pile(3, has_centre=False)
+    pile.send(Lost(1))
+    pile.wait(1200 * MS)
+    pile.lift(3, 4)
+    assert pile.answer(YES).kinds == ["Read", "Void"]
+
+
+@pytest.mark.parametrize(("leaves_ms", "winner"), [(499, 2), (500, 1)])
+def test_an_unfelt_hand_that_left_long_before_the_bottom_one_landed_is_unlikely(leaves_ms, winner):
+    pile = Pile(3).read((leaves_ms, "lift", 3), *timed(5, 900))
+    assert pile.answer(YES).question == ("verdict", winner, None)
