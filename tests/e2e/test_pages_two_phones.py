@@ -126,6 +126,8 @@ def test_two_phones_play_through_a_stall_a_reconnection_and_a_restart(screens, t
             ours.until(lambda: ours.view["paused"] and ours.view["secret"]["held"])
             ours.decide("Play on")
             ours.shows(".secret", word)
+            # Until it is back, it shows the same words from before the restart.
+            theirs.until(lambda: all(theirs.view[key] == ours.view[key] for key in ("run", "step")))
             theirs.shows(".notice", "Ana is speaking")
             assert (ours.game["found"], words_sent_to(theirs)) == (2, set())
             assert len(words_sent_to(ours)) == 3
