@@ -6,6 +6,7 @@ import io
 import logging
 import socket
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 import msgspec
@@ -177,6 +178,10 @@ class WebServer:
 
     async def _listen(self, lan: bool) -> None:
         if self._listener:
+            # A process that is just starting holds a copy, which would keep the port taken.
+            for listening in self._listener.sockets:
+                with suppress(OSError):  # only Linux can
+                    listening.shutdown(socket.SHUT_RDWR)
             self._listener.close()
         assert self._runner.server is not None
         host, port = self._host_for(lan), self._port

@@ -152,6 +152,14 @@ async def test_a_players_own_phone_gets_the_word_and_no_other_is_waited_for(tmp_
         assert "awaiting_phones" not in repr(ana.received)
 
 
+async def test_phones_are_shut_out_even_while_a_new_process_holds_the_listener(tmp_path):
+    async with serving(tmp_path) as daemon, daemon.page() as tv:
+        await tv.open_to_phones()
+        with daemon.daemon.server._listener.sockets[0].dup():
+            await daemon.daemon.server.set_lan(False)
+        assert not (await daemon.ask("GET", "/api/state")).body["lan"]
+
+
 async def test_letting_phones_join_is_remembered_unless_the_command_says_otherwise(tmp_path):
     async with serving(tmp_path) as daemon, daemon.page() as tv:
         await tv.open_to_phones()
