@@ -21,6 +21,8 @@ def last_of(hands):
 
 
 def test_a_plain_stall_is_unsure_at_any_table():
+    hit, _ = last_of([*QUIET, HEEL_FIRST])
+    assert hit.uncertainty_us > 3000
     assert_covers(*last_of([*QUIET, Hand(speed_m_s=1, arch_mm=4, first_share=0.4)]))
 
 

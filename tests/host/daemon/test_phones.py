@@ -1,13 +1,13 @@
 """Whose phone is whose, through the daemon's sockets."""
 
 import asyncio
-import json
 import time
 from contextlib import AsyncExitStack, asynccontextmanager
 
 import pytest
 
 from slaptarget.games.declic.unfelt import REACTION_US
+from slaptarget.games.events import Hit
 from slaptarget.recordings.lines import open_recording
 from slaptarget.recordings.replay import Replay
 from tests.support.daemon import play, serving
@@ -35,6 +35,16 @@ async def phone(daemon, name):
             yield page
         finally:
             answering.cancel()
+
+
+async def start_with_two(page):
+    await page.until(
+        lambda: (
+            len(page.view["lobby"]["options"]["players"]) == 2 and not page.view["lobby"]["problem"]
+        )
+    )
+    await page.step("start")
+    await page.until(lambda: page.game and not page.view["paused"])
 
 
 async def test_a_phone_slaps_only_for_its_own_player_and_a_missing_one_is_named(tmp_path):
@@ -95,8 +105,8 @@ async def test_the_computer_reads_for_a_phones_player_and_the_others_answer(tmp_
             player.touch(True, True)
         await ana.until(lambda: ana.game["phase"] != "slapping")
     (journal,) = (tmp_path / "games").glob("*.jsonl")
-    lines = [json.loads(line) for line in journal.read_text("utf-8").splitlines()]
-    assert sorted(line["seat"] for line in lines if line["type"] == "hit") == [1, 2]
+    recording = open_recording(journal, pytest.fail)
+    assert sorted(event.seat for _, event in recording if isinstance(event, Hit)) == [1, 2]
 
 
 async def test_a_display_cannot_claim_a_player(tmp_path):
@@ -109,14 +119,7 @@ async def test_a_display_cannot_claim_a_player(tmp_path):
 async def test_a_player_who_was_excused_is_waited_for_again_once_back(tmp_path):
     async with serving(tmp_path, phones=True) as daemon, phone(daemon, "Ana") as ana:
         async with phone(daemon, "Ben"):
-            await ana.until(
-                lambda: (
-                    len(ana.view["lobby"]["options"]["players"]) == 2
-                    and not ana.view["lobby"]["problem"]
-                )
-            )
-            await ana.step("start")
-            await ana.until(lambda: ana.game and not ana.view["paused"])
+            await start_with_two(ana)
         await ana.until(lambda: ana.view["paused"])
         await ana.send("play_without", names=["Ben"])
         await ana.until(lambda: not ana.view["paused"])
@@ -124,6 +127,20 @@ async def test_a_player_who_was_excused_is_waited_for_again_once_back(tmp_path):
             await ana.until(lambda: not ana.view["missing_phones"])
             assert not ana.view["paused"]
         await ana.until(lambda: ana.view["missing_phones"] and ana.view["paused"])
+
+
+async def test_a_player_is_not_excused_before_their_phone_has_gone(tmp_path):
+    async with (
+        serving(tmp_path, phones=True) as daemon,
+        phone(daemon, "Ana") as ana,
+        phone(daemon, "Ben"),
+    ):
+        await start_with_two(ana)
+        phones = daemon.daemon._phones
+        phones.play_without(frozenset({"Ben"}))  # and his phone goes before the next tick
+        phones.release(next(one for one in phones._phones if one.player == "Ben"))
+        await ana.until(lambda: ana.view["missing_phones"])
+        assert ana.view["paused"]
 
 
 @pytest.mark.parametrize("is_asked_for", [False, True])
