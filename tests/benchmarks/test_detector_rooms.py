@@ -35,7 +35,7 @@ DEBOUNCE_US = 24_000
 STOCK_SCAN_US = 31_000
 OTHER_LANDINGS = {
     "stopping and rolling": (("soft", "rolling"), SEEDS),
-    # The catalogue lacks the rest. The doubt of a stall was tuned on these three, on other seeds,
+    # The catalogue lacks the rest. The doubt of a stall was tuned on these three,
     "tilted": (("tilted",), MANY_SEEDS),
     "heel first": (("heel_first",), MANY_SEEDS),
     "a long stop": (("long_stop",), MANY_SEEDS),
